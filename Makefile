@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0
+# Each directory describes itself in a build.mk; scripts/make/ has the rules that those use.
+# Everything is built under build/. "make help" lists the targets.
+
+VERSION := 0.1.0
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+
+include scripts/make/compile.mk
+include scripts/make/module.mk
+include scripts/make/test.mk
+include $(wildcard user/lib/build.mk bpf/build.mk)
+include $(filter-out user/lib/%,$(sort $(wildcard user/*/build.mk tests/*/build.mk docs/build.mk)))
+include $(wildcard scripts/make/lint.mk scripts/make/install.mk)
+
+.PHONY: all tools deps demo test test-all bench conformance clean help
+
+all: tools $(if $(wildcard $(KDIR)/Makefile),module)
+ifeq ($(wildcard $(KDIR)/Makefile),)
+	@echo "The tools are in build/bin. The module was not built: $(KDIR) has no kernel headers."
+endif
+
+tools: $(TOOLS)
+	@:
+
+deps:
+	$(Q)scripts/need build
+
+# These install their packages first, then start a new make, which sees what was installed.
+demo:
+	$(Q)scripts/need build demo
+	$(Q)$(MAKE) $(PARALLEL) tools module-6.12
+	$(Q)tests/vm/run --no-build --copy tests/vm/demo $(DEMO_FILES:%=--copy %) -- ./demo
+
+test:
+	$(Q)scripts/need build demo test
+	$(Q)$(MAKE) run-suites
+
+test-all:
+	$(Q)scripts/need build demo test test-all cross
+	$(Q)$(MAKE) $(PARALLEL) module-arm64
+	$(Q)$(MAKE) run-suites SLOW=1 KERNELS="$(KERNELS) rt latest debug"
+
+bench conformance:
+	$(Q)scripts/need build demo $@
+	$(Q)$(MAKE) $(PARALLEL) run-$@
+
+clean:
+	rm -rf build
+
+define HELP
+make              the tools, and the module if the running kernel's headers (or KDIR) are there
+make deps         install the packages that "make" needs
+make demo         show evsched at work in a throwaway guest
+make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
+make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build
+make suites       list the suites
+make bench        compare with other event loops
+make conformance  compare the JavaScript runner with Node and Chromium
+make lint         run the linters; FILES="PATH..." chooses files or directories
+make format       reformat the C sources; takes FILES too
+make load         load the module into the running kernel; "make unload" removes it
+make install      install under PREFIX (/usr/local) in DESTDIR; "make uninstall" undoes it
+make deb          build Debian packages in build/deb
+make clean        remove build/
+V=1 shows each command.
+endef
+
+help:
+	@: $(info $(HELP))
