@@ -20,7 +20,7 @@ CHECKPATCH_USER := $(CHECKPATCH_USER),PREFER_FALLTHROUGH,ARRAY_SIZE,CONST_STRUCT
 CHECKPATCH_USER := $(CHECKPATCH_USER),USE_NEGATIVE_ERRNO,GLOBAL_INITIALISERS,SYMBOLIC_PERMS
 
 comma := ,
-is-module = $(filter kmod/,$(dir $1))
+is-module = $(filter kmod/ %/kmod/,$(dir $1))
 tidy-flags = $(or $(strip $(call setting,TIDYFLAGS,$1)),$(call cflags,$1))
 
 .PHONY: lint run-lint lint-module format

@@ -26,8 +26,6 @@ add_copies() {
 		name=${path##*/}
 		[ -e "$work/$name" ] || ln -s "$path" "$work/$name"
 	done
-	# The unprivileged users read these files too, whatever the host's umask.
-	chmod -R a+rX "$work"
 }
 
 add_programs() {
@@ -56,22 +54,34 @@ add_libraries() {
 		find "$1/usr" "$1/work" -type f -perm -u+x -print0 |
 			LD_LIBRARY_PATH=$path xargs -0 ldd 2>/dev/null || true
 		# The C library loads this one itself, when a thread exits or is cancelled.
-		echo "	$(realpath "$(gcc -print-file-name=libgcc_s.so.1)") (0x"
+		ldconfig -p | sed -n 's/.*libgcc_s.so.1 (libc6,x86-64) => \(.*\)/\t\1 (0x/p'
 	} | sed -n 's|^\t\(.* => \)\?\(/.*\) (0x.*|\2|p' | grep -vF -e "$1/" -e "$top/build/" |
 		sort -u | xargs -d '\n' cp -Lf --parents -t "$1"
 }
 
-make_image() {
-	local root=$tmp/root busybox drivers=("$kernel_dir"/drivers/*)
+archive() {
+	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0)
+}
+
+make_initramfs() {
+	local busybox
 
 	busybox=$cache/busybox-$(debian_suite)
 	cached "$busybox" fetch_busybox
-	mkdir -p "$root"/{bin,dev,drivers,proc,root,run,sys,tmp,usr/bin,usr/lib,work}
+	cp -R "$top/tests/vm/boot" "$tmp/"
+	cp -R "$busybox/root/bin" "$kernel_dir/drivers" "$tmp/boot/"
+	chmod -R go+rX "$tmp/boot"
+	archive "$tmp/boot" >"$tmp/initramfs"
+}
+
+make_job() {
+	local root=$tmp/root
+
+	mkdir -p "$root"/{bin,usr/bin,usr/lib,work}
 	cp -R "$top/tests/vm/guest/." "$root/"
 	ln -s ../usr/bin/dash "$root/bin/sh"
 	ln -s ../usr/bin/bash "$root/bin/bash"
 	ln -s ../../bin/env "$root/usr/bin/env"
-	[ ${#drivers[@]} = 0 ] || cp "${drivers[@]}" "$root/drivers/"
 	if [ -n "$module" ]; then
 		xz -dcf "$module" >"$root/evsched.ko"
 	else
@@ -81,11 +91,11 @@ make_image() {
 	add_copies "$root"
 	add_libraries "$root"
 	{
-		echo "EVSCHED_VM_KERNEL=$kernel EVSCHED_VM_COUNT=$($count && echo 1)"
+		echo "EVSCHED_VM_KERNEL=$kernel EVSCHED_VM_COUNT=$($count && echo 1) now=$EPOCHSECONDS"
 		declare -p command results
 	} >"$root/etc/job"
+	# The unprivileged users read these files too, whatever the host's umask.
 	chmod -R go+rX "$root"
-	for root in "$busybox/root" "$root"; do
-		(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0 -C 65536)
-	done >"$tmp/initramfs"
+	chmod 1777 "$root/work"
+	archive "$root" >"$tmp/job"
 }
