@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Keeps other people's text from acting as anything but text. */
+#ifndef CLI_ESCAPE_H
+#define CLI_ESCAPE_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+/* The result is always valid UTF-8, without control or direction-changing characters. */
+enum escape {
+	ESCAPE_TERMINAL, /* those, and stray bytes, as \xNN; a backslash doubled */
+	ESCAPE_JSON, /* a string with its quotes, safe inside <script> too; stray bytes as U+FFFD */
+	ESCAPE_CSV, /* as for the terminal; quoted if need be, and ' before a would-be formula */
+	ESCAPE_HTML /* as for the terminal, with entities; for text and quoted attributes */
+};
+
+#define ESCAPED_SIZE(length) (6 * (length) + 4)
+
+/*
+ * Escapes @text, up to its NUL or @max bytes, into ESCAPED_SIZE(@max) bytes at @to. Returns the
+ * address of the NUL that ends the result.
+ */
+char *escape(char *to, const char *text, size_t max, enum escape how);
+void escape_print(FILE *file, const char *text, enum escape how);
+
+/* For labels, loop names and commands: printf("%s", escape_label(label, ESCAPE_CSV).text). */
+struct escaped_label {
+	char text[ESCAPED_SIZE(32)];
+};
+
+struct escaped_label escape_label(const char *label, enum escape how);
+
+/* The columns that escaped text takes on a terminal. */
+int text_width(const char *text);
+/* Prints a label for the terminal, and blanks up to @width columns. */
+void print_label(FILE *file, const char *label, int width);
+
+#endif
