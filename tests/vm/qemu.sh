@@ -65,7 +65,7 @@ boot() {
 	save_when_booted | timeout --foreground -k 5 600 "${machine[@]}" "${ports[@]}" \
 		-initrd "$tmp/initramfs" -monitor stdio >/dev/null || status=$?
 	check_console
-	[ $status = 0 ] && [ -s state ] || fail_with_console "the guest ($kernel) did not boot"
+	[[ $status = 0 && -s state ]] || fail_with_console "the guest ($kernel) did not boot"
 	cp "$tmp/initramfs" .
 }
 
