@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A record is its type, a mask of the fields that differ from the last record's, and by how much. */
+#include <stdbool.h>
+#include <string.h>
+
+#include "trace_codec.h"
+
+/* Those that change most come first, so that the mask often fits in one byte. */
+enum field {
+	FIELD_TIME,
+	FIELD_ID,
+	FIELD_DUE,
+	FIELD_VALUE,
+	FIELD_PARENT,
+	FIELD_CLASS,
+	FIELD_PAYLOAD,
+	FIELD_SENDER,
+	FIELD_MISSED,
+	FIELD_SEQ,
+	FIELD_LOOP,
+	FIELDS
+};
+
+_Static_assert(FIELDS == TRACE_FIELDS, "the codec keeps every field");
+
+#define MASK_LABEL  1U
+#define MASK_SHIFT  1
+#define SLOT_FILL   0x80
+#define VARINT_MORE 0x80
+#define VARINT_MAX  10
+
+_Static_assert(1 + (1 + FIELDS) * VARINT_MAX + 2 + EVSCHED_LABEL_SIZE - 1 <= TRACE_RECORD_MAX,
+	       "the longest record fits");
+
+void trace_codec_reset(struct trace_codec *codec)
+{
+	memset(codec->fields, 0, sizeof(codec->fields));
+	memset(codec->filled, 0, sizeof(codec->filled));
+	memset(codec->labels[0], 0, sizeof(codec->labels[0]));
+	codec->filled[0] = true;
+	codec->slot = 0;
+}
+
+static uint8_t *put_varint(uint8_t *out, uint64_t value)
+{
+	for (; value >= VARINT_MORE; value >>= 7)
+		*out++ = value | VARINT_MORE;
+	*out++ = value;
+	return out;
+}
+
+static inline const uint8_t *get_varint(const uint8_t *in, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	for (unsigned int i = 0; i < VARINT_MAX; i++) {
+		sum |= (uint64_t)(in[i] & ~VARINT_MORE) << 7 * i;
+		if (!(in[i] & VARINT_MORE)) {
+			*value = sum;
+			return in + i + 1;
+		}
+	}
+	return NULL;
+}
+
+static unsigned int slot_of(const char label[EVSCHED_LABEL_SIZE])
+{
+	uint64_t words[EVSCHED_LABEL_SIZE / sizeof(uint64_t)], hash = 0;
+
+	memcpy(words, label, sizeof(words));
+	for (size_t i = 0; i < sizeof(words) / sizeof(words[0]); i++)
+		hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15ULL;
+	return hash / (UINT64_MAX / TRACE_LABEL_SLOTS + 1);
+}
+
+static uint8_t *put_label(struct trace_codec *codec, const char *label, uint8_t *out)
+{
+	unsigned int slot = slot_of(label);
+	size_t length;
+
+	codec->slot = slot;
+	if (codec->filled[slot] && !memcmp(codec->labels[slot], label, EVSCHED_LABEL_SIZE)) {
+		*out++ = slot;
+		return out;
+	}
+	codec->filled[slot] = true;
+	memcpy(codec->labels[slot], label, EVSCHED_LABEL_SIZE);
+	length = strnlen(label, EVSCHED_LABEL_SIZE - 1);
+	*out++ = slot | SLOT_FILL;
+	*out++ = length;
+	return mempcpy(out, label, length);
+}
+
+static const uint8_t *get_label(struct trace_codec *codec, const uint8_t *in)
+{
+	unsigned int slot = *in & ~SLOT_FILL;
+	size_t length;
+
+	codec->slot = slot;
+	if (!(*in++ & SLOT_FILL))
+		return codec->filled[slot] ? in : NULL;
+	length = *in++;
+	if (length >= EVSCHED_LABEL_SIZE || memchr(in, 0, length))
+		return NULL;
+	codec->filled[slot] = true;
+	memset(codec->labels[slot], 0, EVSCHED_LABEL_SIZE);
+	memcpy(codec->labels[slot], in, length);
+	return in + length;
+}
+
+uint8_t *trace_encode(struct trace_codec *codec, const struct evsched_event *event, uint8_t *out)
+{
+	const uint64_t fields[FIELDS] = {
+		[FIELD_TIME] = event->time,
+		[FIELD_ID] = event->id,
+		[FIELD_DUE] = event->due,
+		[FIELD_VALUE] = event->value,
+		[FIELD_PARENT] = event->parent,
+		[FIELD_CLASS] = event->kind | event->prio << 8 | (uint64_t)event->flags << 16,
+		[FIELD_PAYLOAD] = event->payload,
+		[FIELD_SENDER] = event->pid | (uint64_t)event->uid << 32,
+		[FIELD_MISSED] = event->missed,
+		[FIELD_SEQ] = event->seq,
+		[FIELD_LOOP] = event->loop,
+	};
+	unsigned int mask = 0;
+
+	codec->fields[FIELD_SEQ]++;
+	for (unsigned int i = 0; i < FIELDS; i++)
+		mask |= (unsigned int)(fields[i] != codec->fields[i]) << (i + MASK_SHIFT);
+	if (memcmp(event->label, codec->labels[codec->slot], EVSCHED_LABEL_SIZE) != 0)
+		mask |= MASK_LABEL;
+
+	*out++ = event->type;
+	out = put_varint(out, mask);
+	if (mask & MASK_LABEL)
+		out = put_label(codec, event->label, out);
+	for (mask >>= MASK_SHIFT; mask; mask &= mask - 1) {
+		unsigned int i = __builtin_ctz(mask);
+		uint64_t step = fields[i] - codec->fields[i];
+
+		out = put_varint(out, step << 1 ^ -(step >> 63));
+		codec->fields[i] = fields[i];
+	}
+	return out;
+}
+
+/* Readers index tables by these, and subtract times as signed numbers. */
+static bool is_valid(const struct evsched_event *event)
+{
+	if (event->time > INT64_MAX || event->due > INT64_MAX || event->kind >= EVSCHED_KINDS ||
+	    (event->prio & ~EVSCHED_CONTINUATION) >= EVSCHED_PRIOS)
+		return false;
+	if (event->type == TRACE_EV_OFF_CPU)
+		return event->kind < TRACE_OFF_REASONS;
+	return (event->type >= EVSCHED_EV_POST && event->type <= EVSCHED_EV_GAP) ||
+	       (event->type >= TRACE_EV_SCHED && event->type <= TRACE_EV_STOP);
+}
+
+const uint8_t *trace_decode(struct trace_codec *codec, const uint8_t *in,
+			    struct evsched_event *event)
+{
+	uint64_t *fields = codec->fields, mask, step;
+	uint8_t type = *in++;
+
+	in = get_varint(in, &mask);
+	if (!in || mask >> (FIELDS + MASK_SHIFT))
+		return NULL;
+	if (mask & MASK_LABEL) {
+		in = get_label(codec, in);
+		if (!in)
+			return NULL;
+	}
+	fields[FIELD_SEQ]++;
+	for (mask >>= MASK_SHIFT; mask; mask &= mask - 1) {
+		in = get_varint(in, &step);
+		if (!in)
+			return NULL;
+		fields[__builtin_ctzll(mask)] += step >> 1 ^ -(step & 1);
+	}
+
+	*event = (struct evsched_event){
+		.seq = fields[FIELD_SEQ],
+		.time = fields[FIELD_TIME],
+		.loop = fields[FIELD_LOOP],
+		.id = fields[FIELD_ID],
+		.parent = fields[FIELD_PARENT],
+		.due = fields[FIELD_DUE],
+		.value = fields[FIELD_VALUE],
+		.payload = fields[FIELD_PAYLOAD],
+		.pid = fields[FIELD_SENDER],
+		.uid = fields[FIELD_SENDER] >> 32,
+		.missed = fields[FIELD_MISSED],
+		.flags = fields[FIELD_CLASS] >> 16,
+		.type = type,
+		.kind = fields[FIELD_CLASS],
+		.prio = fields[FIELD_CLASS] >> 8,
+	};
+	memcpy(event->label, codec->labels[codec->slot], EVSCHED_LABEL_SIZE);
+	return is_valid(event) ? in : NULL;
+}
