@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "trace_codec.h"
+#include "codec.h"
 
 /* Those that change most come first, so that the mask often fits in one byte. */
 enum field {

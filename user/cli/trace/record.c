@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "record.h"
-#include "trace_codec.h"
+#include "codec.h"
 
 struct recorder {
 	int fd;

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-struct histogram;
+struct hist;
 struct json_object;
 
 enum page_unit {
@@ -56,7 +56,7 @@ void page_point_spread(struct json_object *series, double x, double y, double lo
 
 /* A chart of times by percentile, and one curve in it. An empty histogram adds none. */
 struct json_object *page_curves(struct json_object *page, const char *title);
-void page_curve(struct json_object *chart, const char *name, const struct histogram *histogram);
+void page_curve(struct json_object *chart, const char *name, const struct hist *hist);
 
 /* Adds an empty section, which the page's script draws by its @type. */
 struct json_object *page_section(struct json_object *page, const char *type);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The recorder: writes events to a trace file. It needs only the C library and trace_codec.c,
+ * The recorder: writes events to a trace file. It needs only the C library and codec.c,
  * and prints nothing: errors are negative errnos.
  */
 #ifndef EVSCHED_CLI_RECORD_H
