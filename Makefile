@@ -36,11 +36,11 @@ demo:
 	$(Q)tests/vm/run --no-build --copy tests/vm/demo $(DEMO_FILES:%=--copy %) -- ./demo
 
 test:
-	$(Q)scripts/need build demo test
+	$(Q)scripts/need build demo test man
 	$(Q)$(MAKE) run-suites
 
 test-all:
-	$(Q)scripts/need build demo test test-all cross
+	$(Q)scripts/need build demo test man test-all cross
 	$(Q)$(MAKE) $(PARALLEL) module-arm64
 	$(Q)$(MAKE) run-suites SLOW=1 KERNELS="$(KERNELS) rt latest debug"
 
@@ -57,6 +57,7 @@ make deps         install the packages that "make" needs
 make demo         show evsched at work in a throwaway guest
 make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
 make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build
+make test-install as root: the README and the packages in fresh Debian systems
 make suites       list the suites
 make bench        compare with other event loops
 make conformance  compare the JavaScript runner with Node and Chromium

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Compiling and linking for user space. CONTRIBUTING.md shows how a build.mk uses this.
+# Compiling and linking for user space. docs/building.md shows how a build.mk uses this.
 
 SILENT := $(findstring s,$(firstword $(MAKEFLAGS)))
 Q := $(if $(filter 1,$(V)),,@)

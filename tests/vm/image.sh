@@ -35,10 +35,7 @@ add_programs() {
 		path=$(type -P "$program") || die "--with $program: no such program"
 		cp -L "$path" "$1/usr/bin/${program##*/}"
 	done
-	if [ -n "$overlay" ]; then
-		cp -a "$overlay/." "$1/"
-		return
-	fi
+	[ -z "$overlay" ] || return 0
 	for path in "$top"/build/bin/*; do
 		cp -L "$path" "$1/usr/bin/"
 	done
@@ -90,6 +87,7 @@ make_job() {
 	add_programs "$root"
 	add_copies "$root"
 	add_libraries "$root"
+	[ -z "$overlay" ] || cp -R --remove-destination "$overlay/." "$root/"
 	{
 		echo "EVSCHED_VM_KERNEL=$kernel EVSCHED_VM_COUNT=$($count && echo 1) now=$EPOCHSECONDS"
 		declare -p command results
