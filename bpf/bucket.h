@@ -14,7 +14,10 @@
 #define BUCKET_ROWS (64 - BUCKET_BITS + 1)
 #define BUCKETS	    (BUCKET_ROWS * BUCKET_ROW)
 
-/* BPF cannot count leading zeros in one instruction, so this searches for the row. */
+/*
+ * BPF cannot count leading zeros, so this searches for the row. The empty asm keeps each step one
+ * branch: as a select, which BPF also lacks, it costs three times as much.
+ */
 static inline __attribute__((always_inline)) __u64 bucket_of(__u64 value)
 {
 	__u64 first = 0;
@@ -24,6 +27,7 @@ static inline __attribute__((always_inline)) __u64 bucket_of(__u64 value)
 		if (value >= (__u64)BUCKET_ROW << (bits)) { \
 			value >>= (bits);                   \
 			first += BUCKET_ROW * (bits);       \
+			asm volatile("" : "+r"(value));     \
 		}                                           \
 	} while (0)
 
