@@ -61,4 +61,7 @@ void page_curve(struct json_object *chart, const char *name, const struct hist *
 /* Adds an empty section, which the page's script draws by its @type. */
 struct json_object *page_section(struct json_object *page, const char *type);
 
+/* Adds @text as json_add_text() does, but with control characters spelt out. */
+void page_add_text(struct json_object *parent, const char *key, const char *text);
+
 #endif

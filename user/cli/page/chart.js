@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+// Line and bar charts. A scale has its ticks, their text, and at(value), from 0 to 1.
+
+const CHART = { height: 230, left: 62, right: 22, top: 10, bottom: 38 };
+
+const least = values => values.reduce((a, b) => Math.min(a, b), Infinity);
+const greatest = values => values.reduce((a, b) => Math.max(a, b), -Infinity);
+
+function linearScale(values, text, fromZero) {
+	const low = fromZero ? Math.min(0, least(values)) : least(values);
+	const top = greatest(values) > low ? greatest(values) : low + Math.max(1, Math.abs(low) / 10);
+	const high = fromZero ? low + (top - low) * 1.05 : top;
+
+	return { text, ticks: roundTicks(low, high, 6).values, at: v => (v - low) / (high - low) };
+}
+
+// Zero lies on the lower edge.
+function logScale(values, text) {
+	const low = Math.floor(Math.log10(least(values.filter(v => v > 0))));
+	const high = Math.ceil(Math.log10(greatest(values)));
+
+	return {
+		text,
+		ticks: Array.from({ length: high - low + 1 }, (_, i) => 10 ** (low + i)),
+		at: v => Math.max(0, (Math.log10(v) - low) / (high - low)),
+	};
+}
+
+function percentileScale(values) {
+	const nines = v => -Math.log10(1 - v / 100);
+	const high = Math.max(1, Math.ceil(nines(greatest([0, ...values.filter(v => v < 100)])) - 1e-6));
+	const ticks = Array.from({ length: high + 1 }, (_, i) => 100 - 10 ** (2 - i));
+
+	if (high < 5)
+		ticks.splice(1, 0, 50);
+	return { text: formats.percentile, ticks, at: v => Math.min(1, nines(v) / high) };
+}
+
+function categoryScale(names) {
+	return { text: i => names[i] ?? '', ticks: [...names.keys()], at: i => (i + 0.5) / names.length };
+}
+
+function scaleFor({ unit }, values, { log, fromZero }) {
+	if (unit === 'percentile')
+		return percentileScale(values);
+	if (log && unit === 'ns' && greatest(values) > 100 * least(values.filter(v => v > 0)))
+		return logScale(values, formats.ns);
+	return linearScale(values, formats[unit], fromZero);
+}
+
+function chartScales(chart) {
+	const points = chart.series.flatMap(series => series.points);
+	const xs = points.map(point => point[0]);
+	const ys = points.flatMap(point => point.slice(1)).concat(chart.limits.map(limit => limit.y));
+	const places = Math.max(1, new Set(xs).size - 1);
+	const margin = (greatest(xs) - least(xs) || 1) / places / 2;
+
+	// Bars stand on zero, and need room on either side.
+	if (chart.bars)
+		xs.push(least(xs) - margin, greatest(xs) + margin);
+	return [
+		chart.categories.length ? categoryScale(chart.categories) :
+			scaleFor(chart.x, xs, { log: !chart.bars }),
+		scaleFor(chart.y, ys, { log: !chart.bars, fromZero: true }),
+		chart.categories.length || places + 1,
+	];
+}
+
+function drawAxes(plot, chart, xScale, yScale, x, y, width) {
+	const right = width - CHART.right, bottom = CHART.height - CHART.bottom;
+	const text = (tx, ty, anchor, words, more = {}) =>
+		plot.append(svg('text', { x: tx, y: ty, 'text-anchor': anchor, ...more }, words));
+	let free = -Infinity;
+
+	for (const tick of yScale.ticks) {
+		plot.append(svg('line', { class: 'grid', x1: CHART.left, x2: right, y1: y(tick), y2: y(tick) }));
+		text(CHART.left - 6, y(tick) + 4, 'end', yScale.text(tick));
+	}
+	for (const tick of xScale.ticks) {
+		const words = xScale.text(tick), half = words.length * 3.3;
+
+		if (!chart.bars)
+			plot.append(svg('line', { class: 'grid', x1: x(tick), x2: x(tick), y1: CHART.top, y2: bottom }));
+		if (x(tick) - half > free) {
+			text(Math.min(x(tick), width - half), bottom + 15, 'middle', words);
+			free = x(tick) + half;
+		}
+	}
+	text((CHART.left + right) / 2, CHART.height - 6, 'middle', chart.x.name);
+	text(-(CHART.top + bottom) / 2, 9, 'middle', chart.y.name, { transform: 'rotate(-90)' });
+	for (const limit of chart.limits) {
+		plot.append(svg('line', { class: 'limit', x1: CHART.left, x2: right, y1: y(limit.y), y2: y(limit.y) }));
+		text(right, y(limit.y) - 4, 'end', limit.name);
+	}
+}
+
+// Returns each point's place and description.
+function drawChart(plot, chart) {
+	const width = plot.clientWidth, inner = width - CHART.left - CHART.right;
+	const bottom = CHART.height - CHART.bottom;
+	const [xScale, yScale, places] = chartScales(chart);
+	const x = value => CHART.left + xScale.at(value) * inner;
+	const y = value => bottom - yScale.at(value) * (bottom - CHART.top);
+	// Named places have their bars side by side; on an axis of numbers they stand where they are.
+	const beside = chart.bars && chart.categories.length ? chart.series.length : 1;
+	const bar = Math.max(1, Math.min(48, inner / places * 0.8 / beside));
+
+	plot.replaceChildren();
+	drawAxes(plot, chart, xScale, yScale, x, y, width);
+	return chart.series.flatMap(({ name, points }, index) => {
+		const colour = PALETTE[index % PALETTE.length];
+		const shift = (index % beside - (beside - 1) / 2) * bar;
+
+		if (!chart.bars)
+			plot.append(svg('polyline', {
+				points: points.map(([px, py]) => `${x(px)},${y(py)}`).join(' '),
+				fill: 'none', stroke: colour, 'stroke-width': 2,
+				'stroke-dasharray': index < PALETTE.length ? 'none' : '6 3',
+			}));
+		return points.map(([px, py, low, high]) => {
+			const cx = x(px) + shift, cy = y(py);
+			let text = `${name}\n${xScale.text(px)}: ${yScale.text(py)}`;
+
+			if (chart.bars)
+				plot.append(svg('rect', {
+					x: cx - bar / 2, y: Math.min(cy, y(0)), width: bar,
+					height: Math.abs(y(0) - cy), fill: colour,
+				}));
+			else if (points.length < (chart.x.unit === 'percentile' ? 2 : 30))
+				plot.append(svg('circle', { cx, cy, r: 3, fill: colour }));
+			if (low !== undefined) {
+				plot.append(svg('path', {
+					d: `M${cx - 4} ${y(low)}h8m-4 0V${y(high)}m-4 0h8`,
+					fill: 'none', stroke: chart.bars ? 'currentColor' : colour,
+				}));
+				text += ` (${yScale.text(low)} to ${yScale.text(high)})`;
+			}
+			return { cx, cy, text };
+		});
+	});
+}
+
+sections.chart = (chart, main) => {
+	const plot = svg('svg', { height: CHART.height, role: 'img', 'aria-label': chart.title });
+	const legend = chart.series.map(({ name }, i) =>
+		html('span', {}, swatch(PALETTE[i % PALETTE.length]), name));
+	const empty = !chart.series.some(series => series.points.length);
+	let marks = [];
+
+	rowOf(main, 'charts').append(html('figure', {}, html('figcaption', {}, chart.title),
+		empty ? html('p', { class: 'note' }, 'No samples.') : plot,
+		html('div', { class: 'legend' }, ...legend)));
+	if (empty)
+		return;
+	painters.push(() => { marks = drawChart(plot, chart); });
+	addTip(plot, (x, y) => {
+		const distance = mark => Math.hypot(mark.cx - x, (mark.cy - y) / 4);
+
+		return marks.reduce((a, b) => distance(b) < distance(a) ? b : a).text;
+	});
+};
