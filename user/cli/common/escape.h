@@ -30,6 +30,9 @@ struct escaped_label {
 
 struct escaped_label escape_label(const char *label, enum escape how);
 
+/* A copy to free, with U+FFFD for each byte that is not UTF-8, and nothing escaped. */
+char *valid_utf8(const char *text);
+
 /* The columns that escaped text takes on a terminal. */
 int text_width(const char *text);
 /* Prints a label for the terminal, and blanks up to @width columns. */

@@ -22,6 +22,7 @@ enum format {
 /**
  * struct output - standard output or a file; must not move while it is open
  * @file: write to this, unchecked: a failure requests a stop, and output_close() reports it
+ * @buffer: its buffer
  * @path: the file, or NULL
  * @fd: its descriptor
  * @error: the errno of the first write that failed
@@ -32,6 +33,7 @@ enum format {
  */
 struct output {
 	FILE *file;
+	char *buffer;
 	const char *path;
 	int fd;
 	int error;

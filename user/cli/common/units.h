@@ -37,6 +37,8 @@ int parse_text(const char *text, void *value, struct error *error);
 /* Building blocks for parsers of one's own. */
 int parse_bounded(const char *text, uint64_t min, uint64_t max, uint64_t *value,
 		  struct error *error);
+int parse_time_within(const char *text, uint64_t min, uint64_t max, uint64_t *value,
+		      struct error *error);
 /* Returns the index of @text in @names, whose NULL entries are skipped, or -EINVAL. */
 int parse_choice(const char *text, const char *what, const char *const *names, size_t count,
 		 struct error *error);

@@ -12,7 +12,7 @@
 void work_spin(struct evsched_loop *loop, uint64_t ns);
 void work_sleep(struct evsched_loop *loop, uint64_t ns);
 
-/* How work travels to "evsched serve": a payload with a tag, so that other payloads ask for none. */
+/* How work travels to "evsched serve": tagged, so that any other payload asks for none. */
 uint64_t work_payload(uint64_t ns, bool sleep);
 void work_from_payload(struct evsched_loop *loop, uint64_t payload);
 
