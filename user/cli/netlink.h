@@ -48,6 +48,8 @@ struct loop_alert {
 
 /* @pending may be NULL. */
 int netlink_get(const char *loop, struct loop_info *info, struct loop_pending *pending);
+/* Fetches @info again. If its loop has ended, says nothing and sets its id to 0. */
+int netlink_refresh(struct loop_info *info, struct loop_pending *pending);
 /* Every loop that the user may see, by id; the caller frees the array. */
 int netlink_list(struct loop_info **loops, size_t *count);
 /* Applies values[N] for each bit N of @which, all or none. */
@@ -58,6 +60,12 @@ int netlink_cancel(const char *loop, const uint64_t *ids, size_t count, bool *ca
 /* Alerts have a socket of their own. Poll @fd, then call netlink_alerts() for what has come. */
 int netlink_subscribe(int *fd);
 int netlink_alerts(void (*fn)(const struct loop_alert *alert, void *arg), void *arg);
+
+/*
+ * Under sudo, a name that root has no loop of means the loop of the user who ran sudo: this gives
+ * its id, until the next call. Else it gives @loop. The calls above apply it themselves.
+ */
+const char *netlink_resolve(const char *loop);
 
 /* The version of the loaded module's family, or a negative errno. Says nothing. */
 int netlink_version(void);

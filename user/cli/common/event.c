@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Lines are put together by hand: with printf(), printing an event costs more than running it. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "escape.h"
 #include "event.h"
+#include "put.h"
 #include "units.h"
 
 #define JSONL_VERSION 1
@@ -98,35 +98,6 @@ static bool is_about_item(const struct evsched_event *event)
 	default:
 		return false;
 	}
-}
-
-static inline char *put(char *p, const char *text)
-{
-	return mempcpy(p, text, strlen(text));
-}
-
-static char *put_blanks(char *p, int count)
-{
-	return count > 0 ? (char *)memset(p, ' ', count) + count : p;
-}
-
-/* At least @width characters, filled on the left with @fill. */
-static char *put_digits(char *p, uint64_t value, int width, char fill)
-{
-	char digits[20], *end = digits + sizeof(digits), *first = end;
-
-	do {
-		*--first = (char)('0' + value % 10);
-		value /= 10;
-	} while (value);
-	for (; width > end - first; width--)
-		*p++ = fill;
-	return mempcpy(p, first, end - first);
-}
-
-static char *put_number(char *p, uint64_t value)
-{
-	return put_digits(p, value, 0, 0);
 }
 
 static char *left_cell(char *p, const char *text, int width)

@@ -44,6 +44,14 @@ static ssize_t write_all(void *cookie, const char *data, size_t size)
 	return (ssize_t)size;
 }
 
+int output_fail(const char *path, int error)
+{
+	bool machine = error == ENOSPC || error == EDQUOT || error == EFBIG || error == EIO;
+
+	return fail(machine ? STATUS_LACKING : STATUS_BAD_INPUT, "cannot write '%s': %s", path,
+		    strerror(error));
+}
+
 static int open_file(struct output *out)
 {
 	const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY;
@@ -53,8 +61,7 @@ static int open_file(struct output *out)
 	if (out->fd < 0 && errno == EEXIST)
 		out->fd = open(out->path, flags, 0666);
 	if (out->fd < 0)
-		return fail(errno == ENOSPC || errno == EDQUOT ? STATUS_LACKING : STATUS_BAD_INPUT,
-			    "cannot write '%s': %s", out->path, strerror(errno));
+		return output_fail(out->path, errno);
 	out->untouched = true;
 	return STATUS_OK;
 }
@@ -105,7 +112,7 @@ int output_close(struct output *out, int status)
 	if (!out->path)
 		return fail(STATUS_LACKING, "cannot write to standard output: %s",
 			    strerror(out->error));
-	return fail(STATUS_LACKING, "cannot write '%s': %s", out->path, strerror(out->error));
+	return output_fail(out->path, out->error);
 }
 
 const char *colour(const struct output *out, enum colour which)

@@ -52,6 +52,9 @@ int output_open(struct output *out, const char *path);
  */
 int output_close(struct output *out, int status);
 
+/* Says that @path cannot be written, for the errno @error, and returns the exit status. */
+int output_fail(const char *path, int error);
+
 enum colour {
 	COLOUR_OFF,
 	COLOUR_BOLD,

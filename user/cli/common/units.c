@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <evsched.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,7 +138,7 @@ static int scan_time(const char *from, const char *end, uint64_t *value, struct 
 	if (!scale)
 		return error_set(error, "unknown unit '%s'; choose from ns, us, ms, s, min, h", unit);
 	if (__builtin_mul_overflow(number.whole, scale, &ns) ||
-	    __builtin_add_overflow(ns, (uint64_t)(number.fraction * scale + 0.5), &ns) ||
+	    __builtin_add_overflow(ns, llround(number.fraction * (double)scale), &ns) ||
 	    ns > EVSCHED_TIME_MAX)
 		return error_set(error, "'%s' is out of range; the most is 292 years", text);
 	if (!ns && !zero)
@@ -219,6 +219,20 @@ int parse_rate(const char *from, void *value, struct error *error)
 	return 0;
 }
 
+int parse_frame_rate(const char *text, void *value, struct error *error)
+{
+	double rate = 1;
+	uint64_t period;
+
+	if (parse_rate(text, &rate, error))
+		return -EINVAL;
+	period = (uint64_t)llround(EVSCHED_SEC / rate);
+	if (period < EVSCHED_FRAME_PERIOD_MIN || period > EVSCHED_FRAME_PERIOD_MAX)
+		return error_set(error, "'%s' is out of range, 1/s to 1000/s", text);
+	*(uint64_t *)value = period;
+	return 0;
+}
+
 int parse_bounded(const char *from, uint64_t min, uint64_t max, uint64_t *value,
 		  struct error *error)
 {
@@ -288,7 +302,7 @@ int parse_text(const char *text, void *value, struct error *error)
 
 uint64_t range_at(const struct range *range, double fraction)
 {
-	uint64_t span = range->max - range->min, offset = (uint64_t)(fraction * (double)span + 0.5);
+	uint64_t span = range->max - range->min, offset = (uint64_t)round(fraction * (double)span);
 
 	return range->min + (offset < span ? offset : span);
 }
@@ -306,7 +320,7 @@ static struct short_text three_digits(uint64_t value, const struct unit *unit)
 	scaled = (double)value / (double)unit->scale;
 	for (; unit->scale > 1 && decimals < 2 && scaled < 99.95; decimals++)
 		scaled *= 10;
-	value = (uint64_t)(scaled + 0.5);
+	value = (uint64_t)llround(scaled);
 	do {
 		digits[count++] = '0' + value % 10;
 		value /= 10;

@@ -27,6 +27,8 @@ int parse_positive_time(const char *text, void *value, struct error *error);
 int parse_time_range(const char *text, void *value, struct error *error);
 /* To a double, events a second, above 0 and at most 1e9: "120/s", "5/ms", "60Hz". */
 int parse_rate(const char *text, void *value, struct error *error);
+/* To the uint64_t period of a rate that frames can have. */
+int parse_frame_rate(const char *text, void *value, struct error *error);
 /* To uint64_t: decimal, or hexadecimal after 0x. */
 int parse_u64(const char *text, void *value, struct error *error);
 /* To bool: 1, yes, true, on and their opposites. */
