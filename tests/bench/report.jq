@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0
+# Figures are {ROW: {SIDE: NUMBER}}, and a table is an array of rows of strings, headings first.
+
+# From lines of "ROW SIDE NUMBER"; a later line replaces an earlier one.
+def figures:
+	reduce (split("\n")[] | select(. != "") | split(" ")) as [$row, $side, $number]
+		({}; .[$row][$side] = ($number | tonumber));
+
+def compared($targets): . as $all | $targets | with_entries(.value = $all[.key] | select(.value));
+def extra($targets): with_entries(select($targets[.key] | not));
+
+def commas:
+	if . == null then "-"
+	else round | tostring | until(test("^-?\\d{1,3}(,|$)"); sub("(?<a>\\d)(?<b>\\d{3})(?<c>,|$)";
+		"\(.a),\(.b)\(.c)"))
+	end;
+def hundredths: (. * 100 | round) as $n | "\($n / 100 | floor).\($n % 100 + 100 | tostring | .[1:])";
+
+def peers: del(.evsched) | to_entries | sort_by(.value);
+def peer_list: peers | map("\(.key) \(.value | commas)") | join(", ");
+def ratio: if .evsched and peers[0].value > 0 then .evsched / peers[0].value else null end;
+def ratio_text: ratio | if . then hundredths else "-" end;
+
+# The most that evsched's side of these figures may cost. Fixed limits are in instructions.
+def limit($target; $place):
+	if $target.most then (if $place == "guest" then $target.most else null end)
+	else (if $target.of then .[$target.of] else peers[0].value end)
+		| if . then . * $target.share else null end
+	end;
+
+def comparison($targets; $place):
+	[["Row", "evsched", "Ratio", "Target", "Met", "Peers, best first"]]
+	+ (compared($targets) | to_entries | map(.key as $row | .value
+		| limit($targets[$row]; $place) as $limit
+		| [$row, (.evsched | commas), ratio_text, $targets[$row].text,
+			(if $limit and .evsched | not then "-"
+			elif .evsched <= $limit then "yes"
+			else "no: over \($limit | commas)" end), peer_list]));
+
+def is_wide: has("10000");
+
+def beside_peers(chosen):
+	[["Row", "evsched", "Ratio", "Peers, best first"]]
+	+ (to_entries | map(select((.value | objects | is_wide | not) and (.key | chosen))
+		| [.key, (.value | (.evsched | commas), ratio_text, peer_list)]));
+
+def wide:
+	[["Shape", "10", "10,000", "1,000,000"]]
+	+ (to_entries | map(select(.value | objects | is_wide)
+		| [.key, (.value | .["10"], .["10000"], .["1000000"] | commas)]));
+
+def is_native: test("^(native|js)-");
+def other($targets): extra($targets) | beside_peers(is_native | not);
+def native: beside_peers(is_native);
+
+def right_aligned: test("^(evsched|Ratio|[0-9,]+)$");
+
+def plain:
+	(transpose | map(map(length) | max)) as $widths | .[0] as $headings
+	| map(to_entries | map((" " * ($widths[.key] - (.value | length)) // "") as $gap
+		| if $headings[.key] | right_aligned then $gap + .value else .value + $gap end)
+		| join("  ") | sub(" +$"; ""))
+	| join("\n");
+
+def markdown:
+	[.[0], (.[0] | map(if right_aligned then "---:" else "---" end))]
+	+ (.[1:] | map(.[0] |= "`\(.)`"))
+	| map("| " + join(" | ") + " |") | join("\n");
+
+def as_text($targets; $place):
+	(if $place == "guest" then "Instructions" else "Nanoseconds" end) as $unit
+	| ["\($unit) for each callback; the ratio is to the best peer", comparison($targets; $place)],
+	["Other figures", other($targets)],
+	["\($unit) for each item, by the number pending", wide],
+	["Nanoseconds on this machine, in-process engine", native]
+	| select(.[1] | length > 1) | "\n\(.[0])\n\(.[1] | plain)";
+
+# A bar for each row, from the best peer's cost to evsched's, on a logarithmic scale.
+def chart:
+	[to_entries[] | select(.value | ratio)] as $rows
+	| (($rows | length) * 24 + 50) as $bottom
+	| def x: 400 + 56 * ([([log2, -4.4] | max), 3] | min) | round;
+	def text($x; $y; $anchor): "<text x=\"\($x)\" y=\"\($y)\" text-anchor=\"\($anchor)\">\(.)</text>";
+	"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"800\" height=\"\($bottom + 30)\""
+		+ " font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">",
+	"<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>",
+	("The cost of evsched as a share of the best peer's, in instructions. Left is cheaper."
+		| text(12; 24; "start")),
+	([[0.0625, "1/16"], [0.125, "1/8"], [0.25, "1/4"], [0.5, "1/2"], [1, "1"], [2, "2"], [4, "4"],
+		[8, "8"]][] | (.[0] | x) as $x
+		| "<path d=\"M\($x) 42V\($bottom)\" stroke=\"\(if .[0] == 1 then "#222" else "#ddd" end)\"/>",
+		(.[1] | text($x; $bottom + 18; "middle"))),
+	($rows | keys[] as $i | .[$i] | ($i * 24 + 50) as $y | (.value | ratio) as $ratio
+		| (.key | text(12; $y + 13; "start")),
+		"<path d=\"M400 \($y + 8)H\($ratio | x)\" stroke-width=\"16\""
+			+ " stroke=\"\(if $ratio > 1 then "#d55e00" else "#0072b2" end)\"/>",
+		(.value | "\(ratio_text) of \(peers[0].key) (\(peers[0].value | commas))"
+			| text(600; $y + 13; "start"))),
+	"</svg>";
