@@ -19,7 +19,8 @@ struct ids {
 static int add_id(struct ids *list, const char *text, struct error *error)
 {
 	if (powerof2(list->count))
-		list->ids = must(reallocarray(list->ids, MAX(2 * list->count, 1), sizeof(uint64_t)));
+		list->ids =
+			must(reallocarray(list->ids, MAX(2 * list->count, 1), sizeof(uint64_t)));
 	return parse_bounded(text, 1, EVSCHED_ID_MAX, &list->ids[list->count++], error);
 }
 
@@ -64,7 +65,8 @@ static int report(const struct ids *list, const bool *cancelled)
 		if (cancelled[i])
 			fprintf(out.file, "%" PRIu64 "\n", list->ids[i]);
 		else if (++missed <= NAMED_MAX)
-			remark("item %" PRIu64 " was not cancelled: it has started, has ended or never was",
+			remark("item %" PRIu64
+			       " was not cancelled: it has started, has ended or never was",
 			       list->ids[i]);
 	}
 	if (missed > NAMED_MAX)

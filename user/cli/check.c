@@ -126,7 +126,8 @@ static void check_device(void)
 	if (ran)
 		say("device", GOOD, NULL, EVSCHED_DEVICE " opens, and a loop runs");
 	else
-		say("device", LACKING, "see 'sudo dmesg'", "a loop opens, but does not run its task");
+		say("device", LACKING, "see 'sudo dmesg'",
+		    "a loop opens, but does not run its task");
 }
 
 static void check_module(void)
@@ -140,7 +141,7 @@ static void check_module(void)
 		return;
 	}
 	read_line_of(MODULE_SYSFS "/version", version, sizeof(version));
-	if ((version[0] && strcmp(version, EVSCHED_VERSION)) ||
+	if ((version[0] && strcmp(version, EVSCHED_VERSION) != 0) ||
 	    (abi >= 0 && abi != EVSCHED_ABI_VERSION)) {
 		say_problem("module", -EPROTO);
 		return;
@@ -200,7 +201,8 @@ static void check_runner(void)
 	snprintf(runner, sizeof(runner), "%s/evsched-js", self ? dirname(self) : ".");
 	free(self);
 	if (access(runner, X_OK))
-		say("js", NOTE, "install it, or in the source tree run 'make demo', which builds it",
+		say("js", NOTE,
+		    "install it, or in the source tree run 'make demo', which builds it",
 		    "the JavaScript runner, evsched-js, is not beside this program");
 	else
 		say("js", GOOD, NULL, "the JavaScript runner is installed");

@@ -48,5 +48,4 @@ int journal_open(struct journal *journal);
 int journal_run(struct journal *journal);
 int journal_close(struct journal *journal, int status);
 
-
 #endif

@@ -23,7 +23,8 @@ static int refill(struct lines *lines, struct error *error)
 
 	got = read(STDIN_FILENO, lines->buffer + lines->end, capacity - lines->end);
 	if (got < 0)
-		return errno == EINTR || errno == EAGAIN ? 0 : error_set(error, "%s", strerror(errno));
+		return errno == EINTR || errno == EAGAIN ? 0 :
+							   error_set(error, "%s", strerror(errno));
 	lines->end += got;
 	lines->eof = !got;
 	if (lines->eof && lines->end)
@@ -63,7 +64,8 @@ enum line_result lines_next(struct lines *lines, bool may_wait, char **line, str
 		lines->number++;
 		lines->start += end - start + 1;
 		if (memchr(start, '\0', end - start)) {
-			error_set(error, "the line has a NUL byte; the input must be UTF-8, not UTF-16");
+			error_set(error,
+				  "the line has a NUL byte; the input must be UTF-8, not UTF-16");
 			return LINE_BAD;
 		}
 		*line = bare(start, end);

@@ -73,9 +73,8 @@ int main(int argc, char **argv)
 	}
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
 		return print_about(true);
-	if (strcmp(argv[1], "help") && strcmp(argv[1], "--help") && strcmp(argv[1], "-h"))
-		return dispatch(argc - 1, argv + 1);
-	if (argc == 2)
-		return print_about(false);
-	return dispatch(2, (char *[]){ argv[2], "--help", NULL });
+	if (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		return argc == 2 ? print_about(false) :
+				   dispatch(2, (char *[]){ argv[2], "--help", NULL });
+	return dispatch(argc - 1, argv + 1);
 }

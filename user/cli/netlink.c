@@ -14,7 +14,7 @@
 #include "common/units.h"
 #include "netlink.h"
 
-#define REQUEST_BYTES (EVSCHED_CANCEL_MAX * sizeof(uint64_t) + 256)
+#define REQUEST_BYTES	   (EVSCHED_CANCEL_MAX * sizeof(uint64_t) + 256)
 #define ALERT_BUFFER_BYTES (1 << 20)
 
 /* What to do with each reply, and what the module said if it refused. */
@@ -241,7 +241,8 @@ static void on_loop(struct nlattr **attrs, void *arg)
 	take_loop(one->info, attrs);
 	if (!pending)
 		return;
-	pending->count = nla_memcpy(pending->items, attrs[EVSCHED_A_ITEMS], sizeof(pending->items)) /
+	pending->count = nla_memcpy(pending->items, attrs[EVSCHED_A_ITEMS],
+				    sizeof(pending->items)) /
 			 sizeof(pending->items[0]);
 	pending->cut = attrs[EVSCHED_A_CUT];
 }
@@ -306,8 +307,8 @@ static void on_listed(struct nlattr **attrs, void *arg)
 	struct loop_list *list = arg;
 
 	if (powerof2(list->count))
-		list->loops = must(reallocarray(list->loops, MAX(2 * list->count, 1),
-						sizeof(*list->loops)));
+		list->loops = must(
+			reallocarray(list->loops, MAX(2 * list->count, 1), sizeof(*list->loops)));
 	take_loop(&list->loops[list->count++], attrs);
 }
 

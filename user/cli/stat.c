@@ -146,7 +146,8 @@ const struct command cmd_stat = {
 	.name = "stat",
 	.args = "[LOOP]",
 	.summary = "list loops, or show one's counters, pending items or alerts",
-	.about = "LOOP is a name or an id. This does not disturb a loop, and works on a hung one.\n",
+	.about =
+		"LOOP is a name or an id. This does not disturb a loop, and works on a hung one.\n",
 	.examples = "evsched stat -i 1s\n"
 		    "evsched stat ui --pending\n"
 		    "evsched stat ui -f json | jq '.loops[0].counters.missed_frames'\n"

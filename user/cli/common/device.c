@@ -57,13 +57,16 @@ static void denied(struct problem *problem)
 	if (!group || stat(EVSCHED_DEVICE, &st) || st.st_gid != group->gr_gid ||
 	    (st.st_mode & 0060) != 0060) {
 		describe(problem,
-			 "no permission to open " EVSCHED_DEVICE ": it is not open to the group evsched",
+			 "no permission to open " EVSCHED_DEVICE
+			 ": it is not open to the group evsched",
 			 "as root: groupadd -fr evsched; chgrp evsched " EVSCHED_DEVICE
 			 "; chmod 660 " EVSCHED_DEVICE);
 	} else if (getegid() == group->gr_gid || group_member(group->gr_gid)) {
-		describe(problem,
-			 "no permission to open " EVSCHED_DEVICE ", although you are in the group evsched",
-			 "allow the device in the container, the service's DeviceAllow= or the security policy");
+		describe(
+			problem,
+			"no permission to open " EVSCHED_DEVICE
+			", although you are in the group evsched",
+			"allow the device in the container, the service's DeviceAllow= or the security policy");
 	} else if (user && is_listed(group, user->pw_name)) {
 		describe(problem,
 			 "no permission to open " EVSCHED_DEVICE
@@ -71,7 +74,8 @@ static void denied(struct problem *problem)
 			 "log in again, or run 'newgrp evsched'");
 	} else {
 		describe(problem,
-			 "no permission to open " EVSCHED_DEVICE ": you are not in the group evsched",
+			 "no permission to open " EVSCHED_DEVICE
+			 ": you are not in the group evsched",
 			 "");
 		snprintf(problem->fix, sizeof(problem->fix),
 			 "join it with 'sudo usermod -aG evsched %s', then log in again",
@@ -83,8 +87,9 @@ static void mismatched(struct problem *problem)
 {
 	char version[32];
 
-	describe(problem, "",
-		 "install the same release of both, then 'sudo rmmod evsched && sudo modprobe evsched'");
+	describe(
+		problem, "",
+		"install the same release of both, then 'sudo rmmod evsched && sudo modprobe evsched'");
 	read_line_of(MODULE_SYSFS "/version", version, sizeof(version));
 	snprintf(problem->cause, sizeof(problem->cause),
 		 "the loaded module (%s) does not match these tools (%s, ABI %d)",

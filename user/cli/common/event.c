@@ -7,11 +7,19 @@
 #include "put.h"
 #include "units.h"
 
-#define JSONL_VERSION 1
+#define JSONL_VERSION  1
 #define LINE_MAX_BYTES 1024
 
 /* The widths of the columns. A longer value pushes the rest of its line to the right. */
-enum { SEQ = 5, TIME = 9, TYPE = 7, QUEUE = 15, LABEL = 15, ID = 6, SPAN = 7 };
+enum {
+	SEQ = 5,
+	TIME = 9,
+	TYPE = 7,
+	QUEUE = 15,
+	LABEL = 15,
+	ID = 6,
+	SPAN = 7
+};
 
 const char *const kind_names[EVSCHED_KINDS] = {
 	[EVSCHED_TASK] = "task",   [EVSCHED_JOB] = "job",   [EVSCHED_TICK] = "tick",
@@ -223,7 +231,8 @@ static char *put_text(char *p, const struct event_printer *printer,
 		return p;
 	case EVSCHED_EV_GAP:
 		p = put(put(p, colour(printer->out, COLOUR_RED)), "# lost ");
-		p = put_number(put(put_number(p, event->value), " events, from number "), event->seq);
+		p = put_number(put(put_number(p, event->value), " events, from number "),
+			       event->seq);
 		return put(put(p, colour(printer->out, COLOUR_OFF)), "\n");
 	case EVSCHED_EV_POST:
 	case EVSCHED_EV_START:
@@ -265,8 +274,9 @@ static char *flags_member(char *p, unsigned int flags)
 {
 	/* In the order of their bits. */
 	static const char *const names[16] = {
-		"timer",     "interval", "watch",   "keyed", "outside", "timed-out", "approx",	"notify",
-		"cancelled", "stale",	 "dropped", "unref", NULL,	NULL,	     "virtual", "cut",
+		"timer",  "interval", "watch",	   "keyed", "outside", "timed-out",
+		"approx", "notify",   "cancelled", "stale", "dropped", "unref",
+		NULL,	  NULL,	      "virtual",   "cut",
 	};
 	const char *separator = "\"";
 

@@ -41,7 +41,8 @@ int loop_fail(const char *loop, int err)
 	case ENOSPC:
 		fail(STATUS_LACKING, "loop '%s' has no room for another reader or port", loop);
 		hint("a loop takes %d readers and %d ports, within " MODULE_SYSFS
-		     "/parameters/user_memory_mb", EVSCHED_READERS_MAX, EVSCHED_PORTS_MAX);
+		     "/parameters/user_memory_mb",
+		     EVSCHED_READERS_MAX, EVSCHED_PORTS_MAX);
 		return STATUS_LACKING;
 	default:
 		return fail(STATUS_LACKING, "cannot open loop '%s': %s", loop, strerror(-err));
@@ -68,7 +69,8 @@ int loop_open(struct evsched_loop **loop, const struct evsched_config *config)
 	case EOPNOTSUPP:
 		return fail(STATUS_BAD_INPUT, "a named loop needs the kernel engine");
 	case ENOSPC:
-		fail(STATUS_LACKING, "cannot open a loop: you are at your limit of loops or memory");
+		fail(STATUS_LACKING,
+		     "cannot open a loop: you are at your limit of loops or memory");
 		hint("close a loop, or raise user_loops or user_memory_mb in " MODULE_SYSFS
 		     "/parameters");
 		return STATUS_LACKING;

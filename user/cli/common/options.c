@@ -7,7 +7,7 @@
 #include "options.h"
 #include "suggest.h"
 
-#define FLAGS_MAX 32
+#define FLAGS_MAX   32
 #define HELP_COLUMN 26
 /* What getopt_long() returns for the long form of the first flag; beyond any letter. */
 #define FIRST_LONG 256
@@ -143,7 +143,8 @@ static void unknown_flag(const struct option *options, const char *word, struct 
 	for (; options->name; options++)
 		suggest(&suggestion, options->name);
 	if (suggestion.best)
-		error_set(error, "unknown flag '--%s'; did you mean '--%s'?", name, suggestion.best);
+		error_set(error, "unknown flag '--%s'; did you mean '--%s'?", name,
+			  suggestion.best);
 	else
 		error_set(error, "unknown flag '--%s'", name);
 }
@@ -188,7 +189,8 @@ static int parse_flags(const struct command *command, int argc, char **argv, str
 		}
 		flag = find_flag(command, code == ':' ? optopt : code);
 		if (code == ':')
-			return error_set(error, "%s needs a value: %s", argv[optind - 1], flag->arg);
+			return error_set(error, "%s needs a value: %s", argv[optind - 1],
+					 flag->arg);
 		if (!flag->arg)
 			*(bool *)flag->value = true;
 		else if (flag->parse(optarg, flag->value, error))

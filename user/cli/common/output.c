@@ -71,7 +71,7 @@ int output_open(struct output *out, const char *path)
 	const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
 
 	*out = (struct output){ .fd = STDOUT_FILENO };
-	if (path && strcmp(path, "-")) {
+	if (path && strcmp(path, "-") != 0) {
 		int status;
 
 		out->path = path;
@@ -84,7 +84,8 @@ int output_open(struct output *out, const char *path)
 	signal(SIGXFSZ, SIG_IGN);
 
 	out->terminal = isatty(out->fd);
-	out->colour = out->terminal && !(no_colour && *no_colour) && !(term && !strcmp(term, "dumb"));
+	out->colour = out->terminal && !(no_colour && *no_colour) &&
+		      !(term && !strcmp(term, "dumb"));
 	out->file = must(fopencookie(out, "w", (cookie_io_functions_t){ .write = write_all }));
 	out->buffer = must(malloc(BUFFER_SIZE));
 	setvbuf(out->file, out->buffer, out->terminal ? _IOLBF : _IOFBF, BUFFER_SIZE);
@@ -118,9 +119,11 @@ int output_close(struct output *out, int status)
 const char *colour(const struct output *out, enum colour which)
 {
 	static const char *const sequences[] = {
-		[COLOUR_OFF] = "\033[0m",   [COLOUR_BOLD] = "\033[1m",	   [COLOUR_DIM] = "\033[2m",
-		[COLOUR_RED] = "\033[31m",  [COLOUR_GREEN] = "\033[32m",   [COLOUR_YELLOW] = "\033[33m",
-		[COLOUR_BLUE] = "\033[34m", [COLOUR_MAGENTA] = "\033[35m", [COLOUR_CYAN] = "\033[36m",
+		[COLOUR_OFF] = "\033[0m",    [COLOUR_BOLD] = "\033[1m",
+		[COLOUR_DIM] = "\033[2m",    [COLOUR_RED] = "\033[31m",
+		[COLOUR_GREEN] = "\033[32m", [COLOUR_YELLOW] = "\033[33m",
+		[COLOUR_BLUE] = "\033[34m",  [COLOUR_MAGENTA] = "\033[35m",
+		[COLOUR_CYAN] = "\033[36m",
 	};
 
 	return out->colour ? sequences[which] : "";

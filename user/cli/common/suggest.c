@@ -43,7 +43,7 @@ void suggest(struct suggestion *suggestion, const char *candidate)
 	distance = slips(suggestion->word, n, candidate, m);
 	/* One word may also be the start of the other: "priority" for "prio". */
 	if (distance > MAX(n, m) / 3 &&
-	    (MIN(n, m) < 3 || strncasecmp(suggestion->word, candidate, MIN(n, m))))
+	    (MIN(n, m) < 3 || strncasecmp(suggestion->word, candidate, MIN(n, m)) != 0))
 		return;
 	if (!suggestion->best || distance < suggestion->distance) {
 		suggestion->best = candidate;

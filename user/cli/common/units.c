@@ -11,7 +11,7 @@
 #include "units.h"
 
 #define VALUE_MAX 64
-#define RATE_MAX 1e9
+#define RATE_MAX  1e9
 
 struct unit {
 	const char *name;
@@ -19,18 +19,14 @@ struct unit {
 };
 
 static const struct unit time_units[] = {
-	{ "ms", EVSCHED_MSEC },
-	{ "us", EVSCHED_USEC },
-	{ "s", EVSCHED_SEC },
-	{ "ns", 1 },
+	{ "ms", EVSCHED_MSEC },	       { "us", EVSCHED_USEC },
+	{ "s", EVSCHED_SEC },	       { "ns", 1 },
 	{ "\xc2\xb5s", EVSCHED_USEC }, /* the micro sign */
 	{ "\xce\xbcs", EVSCHED_USEC }, /* Greek mu */
 	{ "\xce\x9cs", EVSCHED_USEC }, /* what either becomes in upper case */
 	{ "\xb5s", EVSCHED_USEC }, /* the micro sign in Windows-1252 */
-	{ "sec", EVSCHED_SEC },
-	{ "min", 60 * EVSCHED_SEC },
-	{ "h", 3600 * EVSCHED_SEC },
-	{}
+	{ "sec", EVSCHED_SEC },	       { "min", 60 * EVSCHED_SEC },
+	{ "h", 3600 * EVSCHED_SEC },   {}
 };
 
 static const struct unit rate_units[] = { { "Hz", 1 }, { "fps", 1 }, { "kHz", 1000 }, {} };
@@ -43,7 +39,7 @@ struct decimal {
 
 static uint64_t unit_scale(const struct unit *units, const char *name)
 {
-	while (units->name && strcasecmp(units->name, name))
+	while (units->name && strcasecmp(units->name, name) != 0)
 		units++;
 	return units->scale;
 }
@@ -110,7 +106,8 @@ static const char *scan_decimal(const char *text, const char *what, struct decim
 		}
 	}
 	if (*p == ',' && isdigit((unsigned char)p[1])) {
-		error_set(error, "'%s' has a comma; write a decimal point, and no separators", text);
+		error_set(error, "'%s' has a comma; write a decimal point, and no separators",
+			  text);
 		return NULL;
 	}
 	return skip_blanks(p);
@@ -136,7 +133,8 @@ static int scan_time(const char *from, const char *end, uint64_t *value, struct 
 		return error_set(error, "'%s' is a range, where one time is needed", text);
 	scale = *unit ? unit_scale(time_units, unit) : 1;
 	if (!scale)
-		return error_set(error, "unknown unit '%s'; choose from ns, us, ms, s, min, h", unit);
+		return error_set(error, "unknown unit '%s'; choose from ns, us, ms, s, min, h",
+				 unit);
 	if (__builtin_mul_overflow(number.whole, scale, &ns) ||
 	    __builtin_add_overflow(ns, llround(number.fraction * (double)scale), &ns) ||
 	    ns > EVSCHED_TIME_MAX)
@@ -177,7 +175,8 @@ int parse_time_range(const char *text, void *value, struct error *error)
 	struct range range = {};
 
 	if (dots && dots[2] == '.')
-		return error_set(error, "'%.48s' has three dots; a range is written 2ms..4ms", text);
+		return error_set(error, "'%.48s' has three dots; a range is written 2ms..4ms",
+				 text);
 	if (scan_time(text, dots, &range.min, error))
 		return -EINVAL;
 	range.max = range.min;
@@ -330,7 +329,7 @@ static struct short_text three_digits(uint64_t value, const struct unit *unit)
 			*p++ = '.';
 		*p++ = digits[--count];
 	}
-	strcpy(p, unit->name);
+	memcpy(p, unit->name, strlen(unit->name) + 1);
 	return result;
 }
 

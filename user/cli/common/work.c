@@ -5,8 +5,8 @@
 #include "work.h"
 
 #define PAYLOAD_TAG_SHIFT 48
-#define PAYLOAD_SPIN 0xe501ULL
-#define PAYLOAD_SLEEP 0xe502ULL
+#define PAYLOAD_SPIN	  0xe501ULL
+#define PAYLOAD_SLEEP	  0xe502ULL
 
 /* Reading the CPU clock is a system call, which would double work as short as this. */
 #define SHORT_WORK (2 * EVSCHED_USEC)

@@ -34,7 +34,8 @@ static void print_cause(FILE *file, const struct loop_alert *alert)
 
 	switch (alert->type) {
 	case EVSCHED_ALERT_JOB_STORM:
-		fprintf(file, "%" PRIu64 " jobs in one checkpoint of %s", alert->count, duration.text);
+		fprintf(file, "%" PRIu64 " jobs in one checkpoint of %s", alert->count,
+			duration.text);
 		break;
 	case EVSCHED_ALERT_STARVED:
 		fprintf(file, "no %s task has run for %s", prio_name(alert->prio), duration.text);

@@ -8,11 +8,11 @@
 #include "common/stop.h"
 #include "stat/screen.h"
 
-#define HOME "\033[H"
-#define CLEAR_LINE "\033[K"
+#define HOME	    "\033[H"
+#define CLEAR_LINE  "\033[K"
 #define CLEAR_BELOW "\033[J"
-#define WRAP_OFF "\033[?7l"
-#define WRAP_ON "\033[?7h"
+#define WRAP_OFF    "\033[?7l"
+#define WRAP_ON	    "\033[?7h"
 
 #define DEFAULT_ROWS 24
 

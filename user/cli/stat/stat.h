@@ -21,7 +21,8 @@ uint64_t sum_of_kinds(const uint64_t counts[EVSCHED_KINDS]);
 /* With an earlier sample it shows rates, the busiest loop first. */
 void show_table(struct output *out, const struct sample *now, const struct sample *before);
 /* @pending may be NULL. */
-void show_loop(struct output *out, const struct loop_info *info, const struct loop_pending *pending);
+void show_loop(struct output *out, const struct loop_info *info,
+	       const struct loop_pending *pending);
 
 struct json_object;
 

@@ -125,7 +125,8 @@ void show_table(struct output *out, const struct sample *now, const struct sampl
 		name_width = MAX(name_width, text_width(now->loops[i].name));
 	fprintf(out->file, "%s%4s %-*s %7s %-8s %-8s %7s %s %6s %s%s\n", colour(out, COLOUR_BOLD),
 		"ID", name_width, "NAME", "PID", "USER", "STATE", "PENDING",
-		before ? "BUSY%    RAN/s" : "       RAN", "ALERTS", "RUNNING", colour(out, COLOUR_OFF));
+		before ? "BUSY%    RAN/s" : "       RAN", "ALERTS", "RUNNING",
+		colour(out, COLOUR_OFF));
 
 	for (const struct row *row = rows; row->info; row++) {
 		const struct loop_info *info = row->info;
@@ -166,14 +167,15 @@ static void print_identity(struct output *out, const struct loop_info *info)
 {
 	print_field(out, "loop");
 	fprintf(out->file, "%s (id %" PRIu64 ")\n",
-		info->name[0] ? escape_label(info->name, ESCAPE_TERMINAL).text : "private", info->id);
+		info->name[0] ? escape_label(info->name, ESCAPE_TERMINAL).text : "private",
+		info->id);
 	print_field(out, "owner");
 	fprintf(out->file, "%s, pid %" PRIu32 ", user %s\n",
 		escape_label(info->comm, ESCAPE_TERMINAL).text, info->pid,
 		escape_label(user_name(info->uid), ESCAPE_TERMINAL).text);
 	print_field(out, "state");
-	fprintf(out->file, "%s%s%s%s\n", state_name(info->state), info->observed ? ", observed" : "",
-		info->virtual_clock ? ", virtual clock" : "",
+	fprintf(out->file, "%s%s%s%s\n", state_name(info->state),
+		info->observed ? ", observed" : "", info->virtual_clock ? ", virtual clock" : "",
 		info->settings[EVSCHED_SET_EXTERNAL_VSYNC] ? ", external vsync" : "");
 	print_field(out, "running");
 	print_running(out, info);
@@ -232,7 +234,8 @@ static void print_item(struct output *out, const struct evsched_event *item, uin
 	else if (item->due > now)
 		fprintf(out->file, "due in %s", time_text(item->due - now).text);
 	else
-		fprintf(out->file, "waiting for %s%s", item->flags & EVSCHED_F_APPROX ? "up to " : "",
+		fprintf(out->file, "waiting for %s%s",
+			item->flags & EVSCHED_F_APPROX ? "up to " : "",
 			time_text(now - item->due).text);
 	fputc('\n', out->file);
 }
@@ -240,8 +243,8 @@ static void print_item(struct output *out, const struct evsched_event *item, uin
 static void print_pending(struct output *out, const struct loop_info *info,
 			  const struct loop_pending *pending)
 {
-	fprintf(out->file, "\n%s%8s %-16s %-20s %7s %s%s\n", colour(out, COLOUR_BOLD), "ID", "QUEUE",
-		"LABEL", "SENDER", "STATE", colour(out, COLOUR_OFF));
+	fprintf(out->file, "\n%s%8s %-16s %-20s %7s %s%s\n", colour(out, COLOUR_BOLD), "ID",
+		"QUEUE", "LABEL", "SENDER", "STATE", colour(out, COLOUR_OFF));
 	if (info->running.type)
 		print_item(out, &info->running, info->now);
 	for (size_t i = 0; i < pending->count; i++)

@@ -88,7 +88,8 @@ static int post_items(struct evsched_loop *loop, const struct items *items)
 		}
 		id = item_post(loop, &spec, (void *)(uintptr_t)spec.payload);
 		if (id < 0)
-			return fail(STATUS_LACKING, "cannot post item %zu, '%.80s': %s", i + 1, text,
+			return fail(STATUS_LACKING, "cannot post item %zu, '%.80s': %s", i + 1,
+				    text,
 				    id == -ENOSPC ? "you are at the module's user_memory_mb" :
 						    strerror((int)-id));
 	}

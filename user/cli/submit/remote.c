@@ -84,8 +84,9 @@ static int flush(struct sender *sender)
 {
 	for (size_t done = 0; done < sender->count;) {
 		size_t count = MIN(sender->count - done, sender->most);
-		int err = stop_requested() ? -EINTR :
-					     evsched_send(sender->port, sender->batch + done, count);
+		int err = stop_requested() ?
+				  -EINTR :
+				  evsched_send(sender->port, sender->batch + done, count);
 
 		if (err == -EMSGSIZE && !sender->whole && count > 1) {
 			sender->most = count / 2;
@@ -95,7 +96,8 @@ static int flush(struct sender *sender)
 			return send_failed(sender, err);
 		sender->sent += count;
 		while (count--)
-			fprintf(sender->out.file, "%" PRIu64 "\n", (uint64_t)sender->batch[done++].id);
+			fprintf(sender->out.file, "%" PRIu64 "\n",
+				(uint64_t)sender->batch[done++].id);
 	}
 	sender->count = 0;
 	return STATUS_OK;
@@ -137,10 +139,10 @@ static int wait_for_all(const struct sender *sender)
 		return STATUS_OK;
 	if (sender->out.error)
 		return STATUS_FAILED;
-	return fail(STATUS_FAILED,
-		    "%llu of %llu items ran: %llu cancelled, %llu dropped with the loop, %llu pending",
-		    results.ran, results.accepted, results.cancelled, results.dropped,
-		    results.pending);
+	return fail(
+		STATUS_FAILED,
+		"%llu of %llu items ran: %llu cancelled, %llu dropped with the loop, %llu pending",
+		results.ran, results.accepted, results.cancelled, results.dropped, results.pending);
 }
 
 /* A bad operand must not leave those before it submitted. Counts them into @count. */
