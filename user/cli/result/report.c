@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/options.h"
+#include "view.h"
+
+#define FILE_BYTES_MAX (256 << 20)
+
+bool result_sniff(const void *head, size_t size)
+{
+	const char *at = head, *end = at + size;
+
+	while (at < end && *at && strchr(" \t\r\n\xef\xbb\xbf", *at))
+		at++;
+	return at < end && *at == '{';
+}
+
+/* Returns 0 or an errno. The file may be a pipe. */
+static int read_all(FILE *file, char **text, size_t *size)
+{
+	for (size_t room = 1 << 16; room <= FILE_BYTES_MAX; room *= 2) {
+		*text = must(realloc(*text, room));
+		*size += fread(*text + *size, 1, room - *size, file);
+		if (*size < room)
+			return ferror(file) ? errno : 0;
+	}
+	return EFBIG;
+}
+
+static int load(struct result *result, const char *path)
+{
+	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
+	int status = STATUS_OK, err;
+	struct error error;
+	char *text = NULL;
+	size_t size = 0;
+
+	if (!file)
+		return fail(STATUS_BAD_INPUT, "cannot read '%s': %s", path, strerror(errno));
+	err = read_all(file, &text, &size);
+	if (file != stdin)
+		fclose(file);
+	if (err == EFBIG)
+		status = fail(STATUS_BAD_INPUT, "%s: a result is at most %d MiB", path,
+			      FILE_BYTES_MAX >> 20);
+	else if (err)
+		status = fail(STATUS_BAD_INPUT, "cannot read '%s': %s", path, strerror(err));
+	else if (result_parse(result, text, size, &error))
+		status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.text);
+	free(text);
+	return status;
+}
+
+static int check_comparable(const struct view *view)
+{
+	const char *first = view->results[0]->sweep, *second = view->results[1]->sweep;
+
+	if (!strcasecmp(first ?: "", second ?: ""))
+		return STATUS_OK;
+	return fail(STATUS_BAD_INPUT, "cannot compare: '%s' sweeps %s, and '%s' sweeps %s",
+		    view->names[0], first ?: "nothing", view->names[1], second ?: "nothing");
+}
+
+static int show(const struct view *view)
+{
+	const struct result *last = view->results[view->count - 1];
+	const struct result *baseline = view->count > 1 ? view->results[0] : NULL;
+	struct output out;
+	int status = baseline ? check_comparable(view) : STATUS_OK;
+
+	if (!status)
+		status = gates_check(&last->points[0].total, baseline);
+	if (!status)
+		status = output_open(&out, shared.output);
+	if (status)
+		return status;
+	view_print(view, &out, view_format(FORMAT_TEXT));
+	return output_close(&out, STATUS_OK) ?: gates_judge(last, baseline);
+}
+
+int result_report(char *const *paths, int count)
+{
+	struct result results[VIEW_MAX] = { 0 };
+	struct view view = { .count = count };
+	int status = STATUS_OK;
+
+	if (!(VIEW_FORMATS & FORMAT_BIT(shared.format)))
+		return fail(STATUS_BAD_INPUT, "results can be shown as text, json, csv or html");
+	for (int i = 0; i < count && !status; i++) {
+		status = load(&results[i], paths[i]);
+		view.results[i] = &results[i];
+		view.names[i] = paths[i];
+	}
+	if (!status)
+		status = show(&view);
+	for (int i = 0; i < count; i++)
+		result_free(&results[i]);
+	return status;
+}
