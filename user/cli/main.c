@@ -9,6 +9,7 @@ static const struct command *const commands[] = {
 	&cmd_submit,
 	&cmd_serve,
 	&cmd_cancel,
+	&cmd_run,
 	&cmd_latency,
 	&cmd_stat,
 	&cmd_set,

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A thread or process that posts the arrivals of its sources. */
+#ifndef CLI_EXPERIMENT_SENDER_H
+#define CLI_EXPERIMENT_SENDER_H
+
+#include "source.h"
+#include "worker.h"
+
+/**
+ * struct sender - set the first three members and zero the rest
+ * @spec: its keys
+ * @sources: those that it posts
+ * @nr_sources: how many
+ * @worker: under the virtual clock, only started to lend its pid
+ * @relay: the two ends of the socket to such a process
+ *
+ * On the real clock it sleeps until each arrival. A virtual clock cannot be slept on, so there
+ * the loop's own thread calls sender_send() at each one.
+ */
+struct sender {
+	const struct sender_spec *spec;
+	struct source **sources;
+	size_t nr_sources;
+
+	struct worker worker;
+	int relay[2];
+};
+
+/* Each returns an exit status, having said why. A process takes the sources' ports with it. */
+int sender_start(struct sender *sender, bool process);
+int sender_start_relay(struct sender *sender);
+
+/* source_send(), in the sender's process if it has one. Closes the port of a dry source. */
+void sender_send(struct sender *sender, struct source *source, bool early);
+
+/* Waits for its end. Returns false if it was killed. */
+bool sender_join(struct sender *sender);
+
+#endif

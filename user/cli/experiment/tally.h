@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns the events of one loop into figures. The times are the engine's, as in a trace. */
+#ifndef CLI_EXPERIMENT_TALLY_H
+#define CLI_EXPERIMENT_TALLY_H
+
+#include "pending.h"
+#include "result/result.h"
+#include "source.h"
+
+/**
+ * struct tally - set the first six members and zero the rest
+ * @workload: the workload
+ * @loop: the index of the loop
+ * @board: has the origin and the end of the warm-up
+ * @labels: a row for each section; only those of this loop are written
+ * @row: the loop's row
+ * @end: callbacks that start later are not measured; see tally_cut()
+ * @cut: the run was interrupted at @end, and with it the work of the callback that ran then
+ * @last: when the latest callback ended
+ * @period: the frame period
+ * @vsync: a point of the frame clock's grid, valid once @has_vsync
+ * @has_vsync: a frame has been requested
+ * @opened: when the latest frame opened
+ * @pending: what waits
+ */
+struct tally {
+	const struct workload *workload;
+	unsigned int loop;
+	const struct board *board;
+	struct row *labels;
+	struct row *row;
+	_Atomic uint64_t end;
+
+	_Atomic bool cut;
+	uint64_t last;
+	uint64_t period;
+	uint64_t vsync;
+	bool has_vsync;
+	uint64_t opened;
+	struct pending pending;
+};
+
+void tally_event(struct tally *tally, const struct evsched_event *event);
+
+/* Ends the measurement early, from any thread. */
+void tally_cut(struct tally *tally, uint64_t when);
+
+/* Once the loop and its senders have ended: counts what never started, and frees the tally. */
+void tally_unsent(struct tally *tally, struct source *source);
+void tally_finish(struct tally *tally);
+
+#endif
