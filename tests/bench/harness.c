@@ -35,7 +35,7 @@ static struct {
 
 void failed(const char *file, int line, const char *condition)
 {
-	err(1, "%s: %s:%d: '%s' failed; the last error was", running_row, file, line, condition);
+	err(1, "%s: %s:%d: '%s' is false; the last error was", running_row, file, line, condition);
 }
 
 void report(const char *row, const char *side, double figure)

@@ -31,8 +31,7 @@ static inline void reap(struct io_uring *ring, void (*callback)(const struct io_
 	const struct io_uring_cqe *cqe;
 	unsigned int head, count = 0;
 
-	io_uring_for_each_cqe(ring, head, cqe)
-	{
+	io_uring_for_each_cqe(ring, head, cqe) {
 		callback(cqe);
 		count++;
 	}
