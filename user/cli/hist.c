@@ -81,6 +81,22 @@ uint64_t hist_percentile(const struct hist *hist, double percent)
 	return middle < hist->min ? hist->min : middle > hist->max ? hist->max : middle;
 }
 
+/* Keeps the buckets on one line of an indented document, where each would take five. */
+static int print_buckets(struct json_object *buckets, struct printbuf *text,
+			 int level __attribute__((unused)), int flags __attribute__((unused)))
+{
+	if (sprintbuf(text, "[") < 0)
+		return -1;
+	for (size_t i = 0; i < json_object_array_length(buckets); i++) {
+		struct json_object *json = json_object_array_get_idx(buckets, i);
+		const char *bucket = json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN);
+
+		if (!bucket || sprintbuf(text, "%s%s", i ? "," : "", bucket) < 0)
+			return -1;
+	}
+	return sprintbuf(text, "]");
+}
+
 struct json_object *hist_to_json(const struct hist *hist)
 {
 	struct json_object *json = must(json_object_new_object());
@@ -96,6 +112,7 @@ struct json_object *hist_to_json(const struct hist *hist)
 	json_add_u64(json, "p999_ns", hist_percentile(hist, 99.9));
 	json_add_u64(json, "max_ns", hist->max);
 	buckets = json_add_array(json, "buckets");
+	json_object_set_serializer(buckets, print_buckets, NULL, NULL);
 	for (unsigned int i = bucket_of(hist->min); i <= bucket_of(hist->max); i++) {
 		struct json_object *bucket;
 
