@@ -22,6 +22,9 @@ static enum evsched_engine engine;
 static bool observed;
 static char order[4096];
 
+struct spec;
+typedef void (*body_fn)(struct spec *self);
+
 struct spec {
 	const char *label;
 	uint8_t kind;
@@ -35,7 +38,7 @@ struct spec {
 	uint64_t work;
 	struct spec **posts;
 	struct spec *cancels;
-	void (*body)(struct spec *self);
+	body_fn body;
 	unsigned int
 		times; /* posts itself, or lets its interval or watch go on, for so many runs */
 	bool stops;

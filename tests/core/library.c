@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0
+/* libevsched as a subject. While it is observed, its events are held against its callbacks. */
+#include <error.h>
+#include <stdlib.h>
+
+#include "subject.h"
+
+static struct evsched_loop *loop;
+static struct evsched_port *ports[PORTS];
+static struct client *client;
+
+static struct {
+	enum observation mode;
+	bool on;
+	unsigned int steps;
+	uint64_t seq;
+	uint64_t running; /* the id between a start event and its end event */
+} watcher;
+
+static void must(int result, const char *what)
+{
+	if (result)
+		error(EXIT_FAILURE, -result, "%s", what);
+}
+
+static void check_events(const struct evsched_event *events, size_t count, void *arg)
+{
+	for (const struct evsched_event *event = events; event < events + count; event++) {
+		if (event->seq && watcher.seq && event->seq != watcher.seq + 1)
+			client->fault(client, "event numbers skip");
+		watcher.seq = event->seq ?: watcher.seq;
+		if (event->type == EVSCHED_EV_RUNNING)
+			watcher.running = event->id;
+		if (event->type == EVSCHED_EV_START) {
+			if (watcher.running)
+				client->fault(client, "a start event before the last one's end");
+			if (event->due > event->time)
+				client->fault(client, "a start event before its due time");
+			watcher.running = event->id;
+		}
+		if (event->type == EVSCHED_EV_END) {
+			if (watcher.running != event->id)
+				client->fault(client, "an end event without its start");
+			watcher.running = 0;
+		}
+	}
+}
+
+static void observe(bool on)
+{
+	if (on)
+		watcher.seq = watcher.running = 0;
+	must(evsched_observe(loop, on ? check_events : NULL, NULL, 0), "evsched_observe");
+	watcher.on = on;
+}
+
+static void on_item(struct evsched_loop *running, void *arg)
+{
+	struct evsched_call call;
+
+	must(evsched_current(running, &call), "evsched_current");
+	if (watcher.on && watcher.running != (uint64_t)call.id)
+		client->fault(client, "a callback without its start event");
+	/* Uneven steps, so that the change meets every place in a lease. */
+	if (watcher.mode == FLICKERING && ++watcher.steps * 2654435761U >> 29 == 0)
+		observe(!watcher.on);
+	client->call(client, &call);
+}
+
+static void on_checkpoint(struct evsched_loop *running, void *arg)
+{
+	client->checkpoint(client);
+}
+
+static int library_open(const struct evsched_config *config, enum observation observation,
+			struct client *for_client)
+{
+	int err = evsched_open(&loop, config);
+
+	if (err)
+		return err;
+	client = for_client;
+	watcher.mode = observation;
+	watcher.steps = 0;
+	watcher.on = false;
+	if (observation == OBSERVED)
+		observe(true);
+	return evsched_on(loop, EVSCHED_ON_MESSAGE, on_item, NULL);
+}
+
+static void library_close(void)
+{
+	must(evsched_close(loop), "evsched_close");
+	loop = NULL;
+}
+
+static int library_run(void)
+{
+	return evsched_run(loop);
+}
+
+static int library_dispatch(uint64_t budget)
+{
+	return evsched_dispatch(loop, budget);
+}
+
+static void library_stop(void)
+{
+	if (loop)
+		evsched_stop(loop);
+}
+
+static int64_t library_post(const struct request *request)
+{
+	const struct evsched_item item = { .label = "own",
+					   .fn = on_item,
+					   .kind = request->kind,
+					   .prio = request->prio,
+					   .flags = request->flags & EVSCHED_F_UNREF };
+	void *arg = (void *)(uintptr_t)request->payload;
+
+	if (request->flags & EVSCHED_F_KEYED)
+		return evsched_keyed_job(loop, &item, arg, request->key);
+	if (request->absolute)
+		return evsched_timer_at(loop, &item, arg, request->time, request->period);
+	if (request->flags & EVSCHED_F_TIMER)
+		return evsched_timer(loop, &item, arg, request->time, request->period);
+	if (request->time)
+		return evsched_idle(loop, &item, arg, request->time);
+	return evsched_post(loop, &item, arg);
+}
+
+static int library_cancel(int64_t id)
+{
+	return evsched_cancel(loop, id);
+}
+
+static int library_set_prio(int64_t id, unsigned int prio)
+{
+	return evsched_set_prio(loop, id, prio);
+}
+
+static int library_set_ref(int64_t id, bool referenced)
+{
+	return evsched_set_ref(loop, id, referenced);
+}
+
+static uint64_t library_now(void)
+{
+	return evsched_now(loop);
+}
+
+static void library_advance(uint64_t ns)
+{
+	must(evsched_advance(loop, ns), "evsched_advance");
+}
+
+static int library_set(enum evsched_setting setting, uint64_t value)
+{
+	return evsched_set(loop, setting, value);
+}
+
+static int library_vsync(void)
+{
+	return evsched_vsync(loop);
+}
+
+static void library_hook(enum evsched_hook hook, bool on)
+{
+	const evsched_fn fn = hook == EVSCHED_ON_PAINT ? on_item : on_checkpoint;
+
+	must(evsched_on(loop, hook, on ? fn : NULL, NULL), "evsched_on");
+}
+
+static void library_port_open(int port)
+{
+	must(evsched_port_create(&ports[port], loop, EVSCHED_OPEN_NONBLOCK), "evsched_port_create");
+}
+
+static int library_send(int port, struct request *requests, size_t count)
+{
+	static struct evsched_message messages[EVSCHED_BATCH_MAX];
+	int err;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct request *request = &requests[i];
+
+		messages[i] = (struct evsched_message){
+			.label = "outside",
+			.kind = request->kind,
+			.prio = request->prio,
+			.flags = (request->flags & EVSCHED_F_KEYED) |
+				 (request->absolute ? EVSCHED_F_TIMER : 0),
+			.payload = request->payload,
+			.time = request->time,
+			.period = request->period ?: request->key,
+		};
+	}
+	err = evsched_send(ports[port], messages, count);
+	for (size_t i = 0; i < count; i++)
+		requests[i].id = messages[i].id;
+	return err;
+}
+
+static void library_port_results(int port, struct evsched_results *results)
+{
+	must(evsched_port_results(ports[port], results, false), "evsched_port_results");
+}
+
+static void library_port_close(int port)
+{
+	evsched_port_close(ports[port]);
+	ports[port] = NULL;
+}
+
+const struct loop_ops library_ops = {
+	.open = library_open,
+	.close = library_close,
+	.run = library_run,
+	.dispatch = library_dispatch,
+	.stop = library_stop,
+	.post = library_post,
+	.cancel = library_cancel,
+	.set_prio = library_set_prio,
+	.set_ref = library_set_ref,
+	.now = library_now,
+	.advance = library_advance,
+	.set = library_set,
+	.vsync = library_vsync,
+	.hook = library_hook,
+	.port_open = library_port_open,
+	.send = library_send,
+	.port_results = library_port_results,
+	.port_close = library_port_close,
+};
