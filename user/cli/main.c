@@ -10,9 +10,12 @@ static const struct command *const commands[] = {
 	&cmd_serve,
 	&cmd_cancel,
 	&cmd_run,
+	&cmd_trace,
 	&cmd_latency,
+	&cmd_why,
 	&cmd_stat,
 	&cmd_set,
+	&cmd_report,
 	&cmd_check,
 };
 /* clang-format on */

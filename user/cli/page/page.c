@@ -29,9 +29,8 @@ extern const char page_script[] __attribute__((visibility("hidden")));
 #define CURVE_STEPS_PER_NINE 24
 
 static const char *const unit_names[] = {
-	[PAGE_NUMBER] = "number",
-	[PAGE_NS] = "ns",
-	[PAGE_PERCENT] = "percent",
+	[PAGE_NUMBER] = "number",	  [PAGE_NS] = "ns",
+	[PAGE_ELAPSED] = "elapsed",	  [PAGE_PERCENT] = "percent",
 	[PAGE_PERCENTILE] = "percentile",
 };
 

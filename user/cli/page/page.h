@@ -14,6 +14,7 @@ struct json_object;
 enum page_unit {
 	PAGE_NUMBER,
 	PAGE_NS, /* a time; its axis is logarithmic if the values span over a hundredfold */
+	PAGE_ELAPSED, /* a time, on an axis that is always linear */
 	PAGE_PERCENT, /* 0 to 100 */
 	PAGE_PERCENTILE, /* 0 to 100, on an axis that stretches the tail */
 };

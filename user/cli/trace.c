@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bpf.h"
+#include "commands.h"
+#include "common/stop.h"
+#include "trace/condition.h"
+#include "trace/flight.h"
+#include "trace/follow.h"
+
+#define KEEP_MIN     (64 << 10)
+#define KEEP_DEFAULT (32 << 20)
+#define KEEP_MAX     (1 << 30)
+
+struct size_flag {
+	uint64_t bytes;
+	uint64_t min;
+	uint64_t max;
+};
+
+/* The events go to @flight if there is one, else to @recorder, else to @printer. */
+struct tracer {
+	const struct loop_info *loop;
+	struct event_printer printer;
+	struct recorder *recorder;
+	struct flight *flight;
+	uint64_t lost;
+};
+
+static bool all, sched;
+static struct conditions conditions;
+static struct size_flag keep = { 0, KEEP_MIN, KEEP_MAX };
+static struct size_flag buffer = { 0, EVSCHED_READER_BYTES_MIN, EVSCHED_READER_BYTES_MAX };
+
+static int parse_size(const char *text, void *value, struct error *error)
+{
+	static const char *const units[] = { "KiB", "K", "MiB", "M", "GiB", "G" };
+	struct size_flag *size = value;
+	char *unit;
+	double bytes = strtod(text, &unit);
+	int index = parse_choice(unit, "unit", units, ARRAY_SIZE(units), error);
+
+	if (index < 0 || !isdigit((unsigned char)text[strspn(text, " ")]))
+		return error_set(error, "'%.48s' is not a size, such as 64KiB or 8MiB", text);
+	bytes *= 1 << 10 * (index / 2 + 1);
+	if (bytes < (double)size->min || bytes > (double)size->max)
+		return error_set(error, "'%.48s' is not between %s and %s", text,
+				 size_text(size->min).text, size_text(size->max).text);
+	size->bytes = (uint64_t)bytes;
+	return 0;
+}
+
+static void deliver(struct tracer *tracer, const struct evsched_event *events, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		tracer->lost += event_lost(&events[i]);
+	if (tracer->flight) {
+		flight_add(tracer->flight, events, count);
+	} else if (tracer->recorder) {
+		recorder_add(events, count, tracer->recorder);
+		if (recorder_error(tracer->recorder))
+			stop_request();
+	} else {
+		trace_print(&tracer->printer, events, count);
+		fflush(tracer->printer.out->file);
+	}
+}
+
+/* The event that meets a condition is the last. After a hang, what is left to read is kept. */
+static void take(const struct evsched_event *events, size_t count, void *arg)
+{
+	static bool done;
+	struct tracer *tracer = arg;
+	size_t taken = conditions.count && !conditions.held ? 0 : count;
+
+	if (done)
+		return;
+	while (taken < count && !done)
+		done = conditions_step(&conditions, &events[taken++]);
+	deliver(tracer, events, taken);
+	if (done || (!count && !tracer->loop->virtual_clock && !conditions.held &&
+		     conditions_hang(&conditions, monotonic_now())))
+		stop_request();
+}
+
+static int follow_loop(struct tracer *tracer, struct follower *follower, int reader)
+{
+	int status;
+
+	stop_after(shared.duration);
+	status = follow(follower, tracer->loop, reader);
+	if (conditions.held && conditions.id)
+		remark("'%s' held for item %" PRIu64, conditions.held->text, conditions.id);
+	else if (conditions.held)
+		remark("'%s' held for a frame", conditions.held->text);
+	else if (conditions.count)
+		remark("no condition held");
+	conditions_free(&conditions);
+	return status ?: event_loss_status(tracer->lost);
+}
+
+static int record(struct tracer *tracer, struct follower *follower, int reader)
+{
+	const struct loop_title title = loop_title(tracer->loop->name, tracer->loop->id);
+	const bool piped = !strcmp(shared.output, "-");
+	const char *name = piped ? "standard output" : shared.output;
+	int status = STATUS_OK, err;
+
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	err = piped ? recorder_adopt(&tracer->recorder, STDOUT_FILENO) :
+		      recorder_open(&tracer->recorder, shared.output);
+	if (!err) {
+		if (conditions.count)
+			tracer->flight = flight_new(keep.bytes ?: KEEP_DEFAULT);
+		remark("recording loop '%s'", title.text);
+		status = follow_loop(tracer, follower, reader);
+		if (tracer->flight)
+			flight_save(tracer->flight, tracer->recorder);
+		err = recorder_close(tracer->recorder);
+	}
+	if (!err || err == -EPIPE)
+		return status;
+	return fail(tracer->recorder || err == -ENOSPC ? STATUS_LACKING : STATUS_BAD_INPUT,
+		    "cannot write '%s': %s", name, strerror(-err));
+}
+
+static int print(struct tracer *tracer, struct follower *follower, int reader)
+{
+	struct output out;
+	int status = output_open(&out, shared.output);
+
+	if (status)
+		return status;
+	tracer->printer =
+		(struct event_printer){ .out = &out, .format = shared.format, .all = all };
+	return output_close(&out, follow_loop(tracer, follower, reader));
+}
+
+static int check_flags(bool recording)
+{
+	if (keep.bytes && !(recording && conditions.count))
+		return fail(STATUS_BAD_INPUT, "--keep needs --stop-if and -o, without -f");
+	if (recording && !strcmp(shared.output, "-") && isatty(STDOUT_FILENO))
+		return fail(STATUS_BAD_INPUT, "a trace is not text; redirect it, or choose -f");
+	if (sched && shared.format == FORMAT_ORDER)
+		return fail(STATUS_BAD_INPUT, "-f order has no place for the events of --sched");
+	return STATUS_OK;
+}
+
+static int attach_scheduler(struct follower *follower, const struct loop_info *loop)
+{
+	int err;
+
+	if (loop->virtual_clock)
+		return fail(STATUS_BAD_INPUT, "--sched needs a loop on the real clock");
+	err = scheduler_attach(&follower->scheduler, loop->id, loop->tid);
+	return err ? bpf_failed("the scheduler probe", err) : STATUS_OK;
+}
+
+static int run_trace(int argc __attribute__((unused)), char **argv)
+{
+	const bool recording = shared.output && !shared.format_given;
+	struct loop_info loop;
+	struct tracer tracer = { .loop = &loop };
+	struct follower follower = { .take = take, .arg = &tracer, .ticks = conditions.count };
+	int reader, status;
+
+	stop_on_signals();
+	status = check_flags(recording) ?: netlink_get(argv[0], &loop, NULL);
+	if (!status && sched)
+		status = attach_scheduler(&follower, &loop);
+	if (!status)
+		status = follow_open(&reader, &loop, buffer.bytes);
+	if (!status) {
+		status = (recording ? record : print)(&tracer, &follower, reader);
+		close(reader);
+	}
+	scheduler_free(follower.scheduler);
+	return status;
+}
+
+static const struct flag flags[] = {
+	FLAG_DURATION("stop after this long (default: when the loop ends)"),
+	FLAG_FORMAT,
+	{ "output", 'o', "FILE", "record a trace in FILE; with -f, print to it", parse_text,
+	  &shared.output },
+	{ "all", 'a', NULL, "in text, also posts, starts, sleeps and wake-ups", NULL, &all },
+	{ "sched", 0, NULL, "add the thread's time off the CPU (needs root)", NULL, &sched },
+	{ "stop-if", 0, "TEST", "stop at [LABEL.]wait>TIME, run>TIME or missed>N", parse_condition,
+	  &conditions },
+	{ "keep", 0, "SIZE", "with --stop-if, the past to save (default 32MiB)", parse_size,
+	  &keep },
+	{ "buffer", 0, "SIZE", "the reader's buffer in the kernel (default 16MiB)", parse_size,
+	  &buffer },
+	{}
+};
+
+const struct command cmd_trace = {
+	.name = "trace",
+	.args = "LOOP",
+	.summary = "print or record the ordering events of a live loop",
+	.about = "With --stop-if and -o it is a flight recorder: it keeps the recent past in\n"
+		 "memory and saves it at the end. Lost events give exit status 4.\n",
+	.examples = "evsched trace ui\n"
+		    "evsched trace ui --sched -d 10s -o ui.trace\n"
+		    "evsched trace ui --stop-if 'wait>8ms' -o late.trace\n",
+	.flags = flags,
+	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL),
+	.min_args = 1,
+	.max_args = 1,
+	.run = run_trace,
+};

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "queues.h"
+
+/* More than one loop can hold. Past this, a file would otherwise decide how much memory we take. */
+#define PENDING_MAX (3 << 19)
+
+static size_t pending_in_all_loops;
+
+void queues_init(struct queues *queues)
+{
+	*queues = (struct queues){ .items = TABLE_OF(struct pending) };
+}
+
+void queues_clear(struct queues *queues)
+{
+	pending_in_all_loops -= queues->items.count;
+	table_clear(&queues->items);
+	memset(queues->depth, 0, sizeof(queues->depth));
+	queues->running = false;
+}
+
+static struct pending take(struct queues *queues, uint64_t id)
+{
+	struct pending *found = table_find(&queues->items, &id), item = {};
+
+	if (found) {
+		item = *found;
+		table_remove(&queues->items, found);
+		queues->depth[item.queue]--;
+		pending_in_all_loops--;
+	}
+	return item;
+}
+
+static void add(struct queues *queues, const struct evsched_event *event, uint64_t ordinal)
+{
+	const bool repeats = event->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH);
+	const bool timer = event->flags & (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL);
+	struct pending *item;
+
+	if (!event->id || pending_in_all_loops == PENDING_MAX)
+		return;
+	item = table_add(&queues->items, &event->id);
+	if (item->ordinal)
+		queues->depth[item->queue]--;
+	else
+		pending_in_all_loops++;
+	item->due = event->due;
+	item->ordinal = ordinal;
+	item->posted = event->type == EVSCHED_EV_POST;
+	item->queue = timer && event->kind == EVSCHED_TASK ? QUEUE_TIMERS : queue_of(event);
+	item->late_post = 0;
+	if (item->posted && timer && !repeats && event->due < event->time)
+		item->late_post = event->time;
+	queues->depth[item->queue]++;
+}
+
+static void move(struct queues *queues, const struct evsched_event *event)
+{
+	struct pending *item = table_find(&queues->items, &event->id);
+
+	if (item && item->queue != QUEUE_TIMERS) {
+		queues->depth[item->queue]--;
+		item->queue = queue_of(event);
+		queues->depth[item->queue]++;
+	}
+}
+
+struct pending queues_step(struct queues *queues, const struct evsched_event *event,
+			   uint64_t ordinal)
+{
+	switch (event->type) {
+	case EVSCHED_EV_START:
+	case EVSCHED_EV_RUNNING:
+		queues->started = *event;
+		queues->running = true;
+		return take(queues, event->id);
+	case EVSCHED_EV_END:
+		queues->running = false;
+		break;
+	case EVSCHED_EV_CANCEL:
+		return take(queues, event->id);
+	case EVSCHED_EV_POST:
+	case EVSCHED_EV_WAITING:
+		if (event->type == EVSCHED_EV_POST || !queues_started(queues, event))
+			add(queues, event, ordinal);
+		break;
+	case EVSCHED_EV_PRIO:
+		move(queues, event);
+		break;
+	case EVSCHED_EV_GAP:
+		queues_clear(queues);
+		break;
+	case EVSCHED_EV_SLEEP:
+	case EVSCHED_EV_FRAME:
+		/* A callback that began unobserved has no event for its end. */
+		queues->running = false;
+		break;
+	}
+	return (struct pending){};
+}
+
+/* A frame holds its callbacks, their checkpoints, and last the paint. */
+static bool belongs(const struct frame *frame, const struct evsched_event *event)
+{
+	if (event->type != EVSCHED_EV_START && event->type != EVSCHED_EV_END)
+		return !event_is_step(event) && event->type != EVSCHED_EV_GAP;
+	return !frame->painted && event->kind != EVSCHED_TASK && event->kind != EVSCHED_IDLE;
+}
+
+bool frame_step(struct frame *open, const struct evsched_event *event, struct frame *ended)
+{
+	const bool over = open->opening.type && !belongs(open, event);
+
+	if (over) {
+		*ended = *open;
+		open->opening.type = 0;
+	}
+	if (event->type == EVSCHED_EV_FRAME) {
+		*open = (struct frame){ .opening = *event, .end = event->time };
+	} else if (open->opening.type && event->type == EVSCHED_EV_END) {
+		/* A batch from a port may follow the frame at once, and is no part of it. */
+		if (!event_in_checkpoint(event) || !(event->flags & EVSCHED_F_OUTSIDE))
+			open->end = max_u64(open->end, event->time);
+		open->painted = event->kind == EVSCHED_PAINT;
+	}
+	return over;
+}
