@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# evsched trace on live loops, and stock tools on the same events.
+# shellcheck source=tests/trace/lib.sh
+. "$top/tests/trace/lib.sh"
+
+# follow NAME ARGUMENT...: starts "evsched trace ui", and waits until the loop has that reader.
+follow() {
+	local name=$1
+	shift
+	start "$name" evsched trace ui "$@"
+	await test -s "$name.out" -o -s "$name.err"
+}
+
+flood() {
+	seq "$1" | sed 's/^/task:t/' | evsched submit --to ui --wait - >/dev/null
+}
+
+test_it_prints_what_the_owner_sees_until_the_loop_ends() {
+	serve ui -f jsonl
+	follow text
+	follow jsonl -f jsonl
+	evsched submit --to ui --wait task:late,after=5ms task:now,prio=urgent frame:draw job:then >ids
+	await has text.out 'task/urgent +now'
+	interrupt ui
+	ended text
+	ended jsonl
+	has text.out '^ +SEQ +TIME +QUEUE +LABEL'
+	diff -u <(grep -E '"(post|start|end)"' ui.out) <(grep -E '"(post|start|end)"' jsonl.out)
+	holds jsonl.out -s 'map(select(.type == "end")) | length == 4'
+}
+
+test_a_recording_opens_without_the_module_or_root() {
+	serve ui
+	follow record -o t
+	evsched submit --to ui --wait task:a task:b,prio=urgent >ids
+	interrupt record
+	interrupt ui
+	rmmod evsched
+	as-user outsider evsched report t -f order >out 2>err || true
+	as-user outsider evsched why t >why 2>&1 || true
+	evsched-load
+	lines_are out 'b a'
+	lacks err .
+	has why 'waited'
+}
+
+test_duration_and_a_closed_pipe_end_it() {
+	serve ui
+	evsched submit --to ui task:beat,every=5ms >ids
+	expect 0 evsched trace ui -d 100ms -f jsonl -o events
+	holds events -s '.[0].type == "loop" and .[-1].type == "stop"'
+	evsched trace ui -f order 2>err | head -n 2 >out
+	same "${PIPESTATUS[0]} $(cat err)" '0 '
+	lines_are out 'beat beat'
+	evsched trace ui -d 100ms -o - | evsched report - -f json >out
+	holds out '.complete and .events > 1'
+}
+
+test_a_reader_that_falls_behind_says_so() {
+	serve ui -f order
+	follow record -o t --buffer 4KiB
+	follow text --buffer 4KiB
+	kill -STOP "${pid_of[record]}" "${pid_of[text]}"
+	flood 300
+	kill -CONT "${pid_of[record]}" "${pid_of[text]}"
+	interrupt record 4
+	interrupt text 4
+	has text.out '^# lost [0-9]+ events'
+	expect 4 evsched report t --events -f jsonl
+	# The gaps account for every number that is missing.
+	holds out -s 'map(select(.seq > 0)) | . as $all | any(.type == "gap") and
+		all(range(1; length); $all[.].seq == $all[. - 1].seq + ($all[. - 1].lost // 1))'
+}
+
+test_the_flight_recorder_saves_the_recent_past() {
+	local id
+	serve ui -f order --quota 64
+	follow flight -o t --stop-if 'victim.wait>100ms' --keep 64KiB
+	flood 4000
+	same "$(stat -c %s t)" 16
+	id=$(evsched submit --to ui task:blocker,sleep=300ms task:victim | tail -n 1)
+	ended flight
+	has flight.err "'victim.wait>100ms' held for item $id"
+	[ "$(stat -c %s t)" -lt 100000 ]
+	expect 0 evsched report t -f order
+	has out '^t4000$'
+	lacks out '^t1$'
+	same "$(tail -n 1 out)" victim
+	expect 0 evsched report t
+	has out '^Loop ui '
+	expect 0 evsched why t "$id" -f json
+	holds out '.items[0].parts | any(.label == "blocker" and .ns >= 300e6)'
+}
+
+test_conditions_on_run_time_frames_and_a_hang() {
+	serve ui
+	follow run --stop-if 'wait > 1h' --stop-if 'RUN>=40ms'
+	follow missed --stop-if 'missed>0'
+	follow never --stop-if 'absent.run>1ns' -o t
+	evsched submit --to ui --wait frame:draw task:slow,sleep=50ms >ids
+	ended run
+	ended missed
+	has run.err "'RUN>=40ms' held for item"
+	has missed.err 'held for a frame'
+	interrupt never
+	has never.err 'no condition held'
+	expect 0 evsched report t -f order
+	has out slow
+
+	follow hang --stop-if 'victim.wait>8ms' -o t
+	evsched submit --to ui task:stuck,sleep=1h task:victim >ids
+	ended hang
+	expect 0 evsched why t -f json
+	blames out victim callback stuck
+}
+
+test_bad_requests() {
+	serve ui
+	echo precious >t
+	refuses 2 "nosuch" evsched trace nosuch -o t
+	lines_are t precious
+	refuses 2 "quote it" evsched trace ui --stop-if wait
+	refuses 2 "unit" evsched trace ui --stop-if 'wait>8'
+	refuses 2 "'wait'" evsched trace ui --stop-if 'wiat>8ms'
+	refuses 2 "always holds" evsched trace ui --stop-if 'missed>=0'
+	refuses 2 "not a size" evsched trace ui --buffer 4096
+	refuses 2 "not between" evsched trace ui --buffer 17MiB
+	refuses 2 "needs --stop-if" evsched trace ui --keep 1M
+	refuses 2 "cannot write 'no/t'" evsched trace ui -o no/t
+	refuses 3 "No space left" evsched trace ui -o /dev/full
+	refuses 2 "ui" as-user member evsched trace ui
+	on_terminal 'evsched trace ui -o -' >out || true
+	has out 'a trace is not text'
+}
+
+# Each tool sees all five tracepoints of a private loop, with no set-up.
+stock_tool_saw_the_loop() {
+	local event
+	for event in post start end; do
+		has out "evsched_$event:.*label=.?click"
+	done
+	has out 'evsched_cancel:.*label=.?never'
+	has out 'evsched_frame:'
+	lacks out 'FAILED TO PARSE|UNKNOWN'
+}
+
+workload=(evsched submit --clock virtual -d 50ms -o /dev/null task:click 'frame:draw'
+	'task:never,after=1h')
+
+test_trace_cmd_reads_the_tracepoints() {
+	expect 0 trace-cmd record -b 64 -e evsched "${workload[@]}"
+	expect 0 trace-cmd report
+	stock_tool_saw_the_loop
+}
+
+test_perf_reads_the_tracepoints() {
+	expect 0 perf record -B -N --no-bpf-event -e 'evsched:*' "${workload[@]}"
+	expect 0 perf script
+	stock_tool_saw_the_loop
+}

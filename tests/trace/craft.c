@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Writes a trace whose every time is known, from lines on standard input:
+ *
+ *	TYPE TIME [KEY=VALUE]... [label=REST OF THE LINE]	one event
+ *	stream							what follows is another loop's
+ *	bulk SHAPE COUNT					COUNT callbacks, of three events each
+ *
+ * The shapes are "ui", "backlog" (as many items wait as a loop can hold) and "labels" (all differ).
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/event.h"
+#include "common/units.h"
+#include "trace/codec.h"
+#include "trace/record.h"
+
+#define BATCH 2048
+
+static struct recorder *root, *recorder;
+static struct evsched_event batch[BATCH];
+static size_t batched;
+static uint64_t seq, loop = 7;
+
+static void flush(void)
+{
+	recorder_add(batch, batched, recorder);
+	batched = 0;
+}
+
+static void emit(struct evsched_event event)
+{
+	event.loop = loop;
+	if (event.type < EVSCHED_EV_LOOP)
+		event.seq = ++seq;
+	batch[batched++] = event;
+	if (batched == BATCH)
+		flush();
+}
+
+static uint64_t number(const char *text)
+{
+	struct error error;
+	uint64_t value = 0;
+
+	if (!text || (parse_u64(text, &value, &error) && parse_time(text, &value, &error)))
+		exit(fail(STATUS_BAD_INPUT, "bad number '%s'", text ?: ""));
+	return value;
+}
+
+static unsigned int named(const char *text, const char *(*name_of)(unsigned int))
+{
+	for (unsigned int i = 0; i <= UINT8_MAX; i++)
+		if (!strcmp(text, name_of(i)))
+			return i;
+	exit(fail(STATUS_BAD_INPUT, "bad name '%s'", text));
+}
+
+static const char *type_name(unsigned int type)
+{
+	static const char *const names[] = { "sched", "off-cpu", "sched-gap", "stop" };
+
+	if (type >= TRACE_EV_SCHED && type <= TRACE_EV_STOP)
+		return names[type - TRACE_EV_SCHED];
+	return event_type_name(type);
+}
+
+static void set(struct evsched_event *event, const char *key, const char *value)
+{
+	if (!strcmp(key, "kind"))
+		event->kind = strcmp(value, "asleep") ? named(value, kind_name) : TRACE_OFF_ASLEEP;
+	else if (!strcmp(key, "prio"))
+		event->prio = named(value, prio_name);
+	else if (!strcmp(key, "id"))
+		event->id = number(value);
+	else if (!strcmp(key, "parent"))
+		event->parent = number(value);
+	else if (!strcmp(key, "due"))
+		event->due = number(value);
+	else if (!strcmp(key, "value"))
+		event->value = number(value);
+	else if (!strcmp(key, "pid"))
+		event->pid = number(value);
+	else if (!strcmp(key, "missed"))
+		event->missed = number(value);
+	else if (!strcmp(key, "flags"))
+		event->flags = number(value);
+	else
+		exit(fail(STATUS_BAD_INPUT, "bad key '%s'", key));
+}
+
+static void one_event(const char *type, char *rest)
+{
+	struct evsched_event event = { .type = named(type, type_name) };
+
+	event.time = number(strsep(&rest, " "));
+	while (rest) {
+		const char *key = strsep(&rest, "=");
+
+		if (!strcmp(key, "label")) {
+			evsched_label(event.label, rest);
+			break;
+		}
+		set(&event, key, strsep(&rest, " ") ?: "");
+	}
+	emit(event);
+}
+
+static struct evsched_event bulk_item(const char *shape, uint64_t index)
+{
+	static const struct evsched_event cycle[] = {
+		{ .label = "parse" },
+		{ .label = "then", .kind = EVSCHED_JOB },
+		{ .label = "input", .prio = EVSCHED_URGENT },
+		{ .label = "flush", .kind = EVSCHED_TICK },
+		{ .label = "index", .prio = EVSCHED_BACKGROUND },
+		{ .label = "draw", .kind = EVSCHED_FRAME },
+		{ .label = "sweep", .kind = EVSCHED_IDLE },
+	};
+	struct evsched_event item = cycle[index % ARRAY_SIZE(cycle)];
+
+	item.id = 2 * index + 1;
+	item.pid = 100;
+	if (!strcmp(shape, "labels"))
+		snprintf(item.label, sizeof(item.label), "item-%lu", (unsigned long)index);
+	return item;
+}
+
+/* The callback in the middle is the one long one. */
+static void bulk(const char *shape, uint64_t count)
+{
+	const uint64_t ahead = strcmp(shape, "ui") ? EVSCHED_ITEMS_MAX : 3;
+	uint64_t *due = must(calloc(ahead, sizeof(*due))), now = EVSCHED_SEC, posted = 0;
+	unsigned short seed[3] = { 1, 2, 3 };
+
+	for (uint64_t index = 0; index < count; index++) {
+		struct evsched_event item;
+
+		for (; posted < count && posted < index + ahead; posted++) {
+			item = bulk_item(shape, posted);
+			item.type = EVSCHED_EV_POST;
+			item.time = now;
+			item.due = now;
+			due[posted % ahead] = now;
+			emit(item);
+		}
+		item = bulk_item(shape, index);
+		if (index == count / 2)
+			evsched_label(item.label, "stall");
+		item.due = due[index % ahead];
+		item.type = EVSCHED_EV_START;
+		item.time = now;
+		emit(item);
+		item.type = EVSCHED_EV_END;
+		item.value = index == count / 2 ? 80 * EVSCHED_MSEC : 1000 + (uint64_t)nrand48(seed) % 18000;
+		now += item.value;
+		item.time = now;
+		emit(item);
+	}
+	free(due);
+}
+
+static int end_stream(void)
+{
+	flush();
+	return recorder == root ? 0 : recorder_close(recorder);
+}
+
+int main(int argc, char **argv)
+{
+	char line[256];
+
+	if (argc != 2 || recorder_open(&root, argv[1]))
+		return fail(STATUS_BAD_INPUT, "usage: craft FILE");
+	recorder = root;
+	while (fgets(line, sizeof(line), stdin)) {
+		char *rest = line;
+		const char *word;
+
+		line[strcspn(line, "\n")] = '\0';
+		word = strsep(&rest, " ");
+		if (!strcmp(word, "stream")) {
+			if (end_stream() || recorder_branch(&recorder, root))
+				return STATUS_FAILED;
+			loop++;
+		} else if (!strcmp(word, "bulk")) {
+			word = strsep(&rest, " ");
+			bulk(word, number(rest));
+		} else {
+			one_event(word, rest);
+		}
+	}
+	return end_stream() || recorder_close(root);
+}
