@@ -40,7 +40,7 @@ test:
 	$(Q)$(MAKE) run-suites
 
 test-all:
-	$(Q)scripts/need build demo test man test-all cross
+	$(Q)scripts/need build demo test man test-all cross browser
 	$(Q)$(MAKE) $(PARALLEL) module-arm64
 	$(Q)$(MAKE) run-suites SLOW=1 KERNELS="$(KERNELS) rt latest debug"
 
@@ -58,6 +58,7 @@ make demo         show evsched at work in a throwaway guest
 make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
 make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build
 make test-install as root: the README and the packages in fresh Debian systems
+make test-page    test the HTML reports in Chromium
 make suites       list the suites
 make bench        compare with other event loops
 make conformance  compare the JavaScript runner with Node and Chromium
