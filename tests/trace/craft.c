@@ -153,7 +153,8 @@ static void bulk(const char *shape, uint64_t count)
 		item.time = now;
 		emit(item);
 		item.type = EVSCHED_EV_END;
-		item.value = index == count / 2 ? 80 * EVSCHED_MSEC : 1000 + (uint64_t)nrand48(seed) % 18000;
+		item.value = index == count / 2 ? 80 * EVSCHED_MSEC :
+						  1000 + (uint64_t)nrand48(seed) % 18000;
 		now += item.value;
 		item.time = now;
 		emit(item);

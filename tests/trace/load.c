@@ -87,8 +87,9 @@ static void start_pace(struct evsched_loop *loop, void *arg)
 
 static int hog(const char *name)
 {
-	if (prctl(PR_SET_NAME, name) ||
-	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
+	const struct sched_param lowest = { .sched_priority = 1 };
+
+	if (prctl(PR_SET_NAME, name) || sched_setscheduler(0, SCHED_FIFO, &lowest))
 		return fail(STATUS_LACKING, "cannot become a real-time process");
 	getchar();
 	block(NULL, NULL);
@@ -98,6 +99,7 @@ static int hog(const char *name)
 int main(int argc, char **argv)
 {
 	evsched_fn on_message = block;
+	struct evsched_config config = {};
 	struct evsched_loop *loop;
 	struct error error;
 
@@ -106,7 +108,8 @@ int main(int argc, char **argv)
 		return fail(STATUS_BAD_INPUT, "usage: load storm|block|pace|hog NAME AMOUNT");
 	if (!strcmp(argv[1], "hog"))
 		return hog(argv[2]);
-	if (evsched_open(&loop, &(struct evsched_config){ .name = argv[2] }))
+	config.name = argv[2];
+	if (evsched_open(&loop, &config))
 		return fail(STATUS_LACKING, "cannot open the loop");
 	if (!strcmp(argv[1], "storm"))
 		on_message = start_storm;

@@ -4,27 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets.h"
 #include "common/escape.h"
 #include "common/json.h"
 #include "common/message.h"
 #include "hist.h"
 #include "page.h"
-
-/* clang-format off */
-__asm__(".pushsection .rodata\n"
-	"page_css:\n"
-	".incbin \"user/cli/page/page.css\"\n"
-	".byte 0\n"
-	"page_script:\n"
-	".incbin \"user/cli/page/page.js\"\n"
-	".incbin \"user/cli/page/chart.js\"\n"
-	".incbin \"user/cli/page/timeline.js\"\n"
-	".byte 0\n"
-	".popsection\n");
-/* clang-format on */
-
-extern const char page_css[] __attribute__((visibility("hidden")));
-extern const char page_script[] __attribute__((visibility("hidden")));
 
 #define CURVE_STEPS_PER_NINE 24
 

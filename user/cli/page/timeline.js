@@ -130,40 +130,46 @@ class Timeline {
 		}
 	}
 
-	drawLane(pen, colours, { slices, alarm }, top) {
-		const wanted = this.search.value.toLowerCase();
-		const matches = this.labels.map(label => label.toLowerCase().includes(wanted));
-		const full = LANE.height - 6, edge = LANE.names + this.width;
-		let column = -1, columnRank = 0;
+	// A slice that is too narrow to see, or stands for many, adds to the columns of pixels under it.
+	// Each column is then as high as it was busy, in the colour of its greatest share.
+	drawLane(pen, colours, { slices, alarm }, top, matches) {
+		const full = LANE.height - 6, width = this.width;
+		const columns = Array.from({ length: width + 1 }, () => ({ busy: 0, rank: -1, index: 0 }));
+		const bar = (index, left, across, height) => {
+			pen.globalAlpha = matches[index] ? 1 : 0.12;
+			pen.fillStyle = alarm ? colours.alarm : labelColour(this.labels[index]);
+			pen.fillRect(LANE.names + left, top + 3 + full - height, across, height);
+		};
 
 		for (let at = this.firstSlice(slices, this.from); at < slices.length; at += SLICE.size) {
 			const start = slices[at + SLICE.start], length = slices[at + SLICE.length];
-			const left = Math.max(LANE.names, this.x(start));
-			const width = Math.min(edge, this.x(start + length)) - left;
+			const left = Math.max(0, this.x(start) - LANE.names);
+			const right = Math.min(width, Math.max(left, this.x(start + length) - LANE.names));
 			const index = slices[at + SLICE.label], label = this.labels[index];
-			const rank = length + (matches[index] ? this.span : 0);
 
-			if (left > edge)
+			if (left > width)
 				break;
-			// Of the slices that share a pixel, the longest shows.
-			if (Math.floor(left) === column && rank <= columnRank)
-				continue;
-			column = Math.floor(left);
-			columnRank = rank;
-
-			// A run of callbacks is as high as it was busy.
-			const merged = slices[at + SLICE.count] > 1 && width > 3;
-			const height = merged ? Math.max(3, full * slices[at + SLICE.busy] / length) : full;
-
-			pen.globalAlpha = matches[index] ? (merged ? 0.6 : 1) : 0.12;
-			pen.fillStyle = alarm ? colours.alarm : labelColour(label);
-			pen.fillRect(width < 1 ? column : left, top + 3 + full - height,
-				Math.max(1, width > 4 ? width - 1 : width), height);
-			if (!merged && width > pen.measureText(label).width + 8) {
+			if (slices[at + SLICE.count] === 1 && right - left > 2) {
+				bar(index, left, right - left - (right - left > 4), full);
 				pen.fillStyle = '#fff';
-				pen.fillText(label, left + 4, top + LANE.height / 2);
+				if (right - left > pen.measureText(label).width + 8)
+					pen.fillText(label, LANE.names + left + 4, top + LANE.height / 2);
+				continue;
+			}
+			for (let x = Math.floor(left); x <= right; x++) {
+				const covered = Math.min(right, x + 1) - Math.max(left, x);
+				const busy = covered * slices[at + SLICE.busy] / (length || 1);
+				const rank = busy + 2 * matches[index], column = columns[x];
+
+				column.busy += busy;
+				if (rank > column.rank)
+					Object.assign(column, { rank, index });
 			}
 		}
+		columns.forEach(({ busy, rank, index }, x) => {
+			if (rank >= 0)
+				bar(index, x, 1, alarm ? full : Math.round(4 + (full - 4) * busy));
+		});
 		pen.globalAlpha = 1;
 	}
 
@@ -183,6 +189,8 @@ class Timeline {
 		const style = getComputedStyle(canvas), height = LANE.axis + loop.lanes.length * LANE.height;
 		const colours = Object.fromEntries(['ink', 'faint', 'rule', 'shade', 'alarm'].map(name =>
 			[name, style.getPropertyValue(`--${name}`)]));
+		const wanted = this.search.value.toLowerCase();
+		const matches = this.labels.map(label => label.toLowerCase().includes(wanted));
 
 		canvas.style.height = `${height}px`;
 		canvas.width = canvas.clientWidth * devicePixelRatio;
@@ -201,9 +209,11 @@ class Timeline {
 		this.drawAxis(pen, colours, height);
 		if (this.mark)
 			this.drawMark(pen, colours, height);
-		loop.lanes.forEach((lane, i) => this.drawLane(pen, colours, lane, LANE.axis + i * LANE.height));
+		loop.lanes.forEach((lane, i) =>
+			this.drawLane(pen, colours, lane, LANE.axis + i * LANE.height, matches));
 		this.range.textContent = `${formats.ns(this.span)} of ${formats.ns(loop.length)}. ` +
-			'Scroll to zoom, drag to move.';
+			'Scroll to zoom, drag to move.' + (loop.grain ?
+			` Callbacks under ${formats.ns(loop.grain)} are merged, except near the worst waits.` : '');
 	}
 
 	describe(x, y) {

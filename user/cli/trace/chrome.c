@@ -31,11 +31,16 @@ struct loop_state {
 	uint64_t post; /* the ordinal of the running item's post, or 0 */
 	uint64_t now; /* when the depths became what they are */
 	uint32_t shown[QUEUES + 1];
+	char places[TRACKS][48]; /* the members that name a track, all of one length */
+	int place_length;
 };
 
 static char *put_microseconds(char *p, uint64_t ns)
 {
-	return put_digits(put(put_number(p, ns / 1000), "."), ns % 1000, 3, '0');
+	p = put_digits(p, ns, 4, '0');
+	memmove(p - 2, p - 3, 3);
+	p[-3] = '.';
+	return p + 1;
 }
 
 static uint64_t visible(const struct chrome *chrome, uint64_t time)
@@ -46,15 +51,15 @@ static uint64_t visible(const struct chrome *chrome, uint64_t time)
 }
 
 /* @name is JSON. The caller adds members and the closing brace. */
-static char *begin(char *p, const struct chrome *chrome, const char *phase, enum track track,
-		   uint64_t time, const char *name)
+static inline __attribute__((always_inline)) char *begin(char *p, const struct chrome *chrome,
+							 const char *phase, enum track track,
+							 uint64_t time, const char *name)
 {
-	const uint64_t pid = chrome->loop->stream + 1;
+	const struct loop_state *state = chrome->loop->state;
 
-	/* Viewers take a thread's id to be unique among all processes. */
-	p = put_number(put(put(put(p, ",\n{\"ph\":\""), phase), "\",\"pid\":"), pid);
-	p = put_number(put(p, ",\"tid\":"), TRACE_STREAMS_MAX + pid * TRACKS + track);
-	p = put_microseconds(put(p, ",\"ts\":"), visible(chrome, time));
+	p = put(put(p, ",\n{\"ph\":\""), phase);
+	memcpy(p, state->places[track], sizeof(state->places[track]));
+	p = put_microseconds(p + state->place_length, visible(chrome, time));
 	return put(put(p, ",\"name\":"), name);
 }
 
@@ -65,7 +70,7 @@ static char *begin_slice(char *p, const struct chrome *chrome, enum track track,
 	return put_microseconds(p, time_between(visible(chrome, from), visible(chrome, to)));
 }
 
-static char *put_link(char *p, const char *category, uint64_t id)
+static inline char *put_link(char *p, const char *category, uint64_t id)
 {
 	return put(put_number(put(put(put(p, ",\"cat\":\""), category), "\",\"id\":"), id), "}");
 }
@@ -243,6 +248,11 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 
 	queues_init(&state->queues);
 	state->origin = loop->identity.flags & EVSCHED_F_VIRTUAL ? 0 : chrome->origin;
+	/* Viewers take a thread's id to be unique among all processes. */
+	for (enum track track = TRACK_CALLBACKS; track < TRACKS; track++)
+		state->place_length = snprintf(state->places[track], sizeof(state->places[track]),
+					       "\",\"pid\":%u,\"tid\":%u%05u,\"ts\":",
+					       loop->stream + 1, track, loop->stream + 1);
 	chrome->loop = loop;
 	snprintf(name, sizeof(name), "loop %s",
 		 loop_title(loop->identity.label, loop->identity.loop).text);

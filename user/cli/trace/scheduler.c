@@ -175,7 +175,8 @@ bool scheduler_next(struct scheduler *scheduler, uint64_t until, struct evsched_
 void scheduler_detach(struct scheduler *scheduler)
 {
 	struct offcpu_bpf *skeleton = scheduler->skeleton;
-	LIBBPF_OPTS(bpf_test_run_opts, options, .flags = BPF_F_TEST_RUN_ON_CPU);
+	struct bpf_test_run_opts options = { .sz = sizeof(options),
+					     .flags = BPF_F_TEST_RUN_ON_CPU };
 	struct thread thread;
 
 	offcpu_bpf__detach(skeleton);

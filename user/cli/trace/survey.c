@@ -28,29 +28,28 @@ static bool has_room(const struct survey *survey, const struct ranking *ranking,
 static void rank(const struct survey *survey, struct ranking *ranking, const struct wait *wait)
 {
 	const size_t per_label = wait->outcome == WAIT_FRAME ? 0 : survey->per_label;
-	struct wait *weakest = NULL, *weakest_alike = NULL, *place;
-	size_t alike = 0;
+	struct wait *waits = ranking->waits;
+	size_t weakest = 0, weakest_alike = 0, alike = 0, place = ranking->count;
 
-	for (place = ranking->waits; place < ranking->waits + ranking->count; place++) {
-		if (!weakest || place->ns < weakest->ns)
-			weakest = place;
-		if (!per_label || strcmp(place->event.label, wait->event.label) != 0)
+	for (size_t i = 0; i < ranking->count; i++) {
+		if (waits[i].ns < waits[weakest].ns)
+			weakest = i;
+		if (!per_label || strcmp(waits[i].event.label, wait->event.label) != 0)
 			continue;
-		alike++;
-		if (!weakest_alike || place->ns < weakest_alike->ns)
-			weakest_alike = place;
+		if (!alike++ || waits[i].ns < waits[weakest_alike].ns)
+			weakest_alike = i;
 	}
-	if (weakest && ranking->count == survey->limit) {
-		ranking->floor = weakest->ns;
+	if (ranking->count == survey->limit) {
+		ranking->floor = waits[weakest].ns;
 		place = weakest;
 	}
-	if (weakest_alike && alike == per_label)
+	if (alike && alike == per_label)
 		place = weakest_alike;
-	if (place == ranking->waits + ranking->count)
+	if (place == ranking->count)
 		ranking->count++;
-	else if (place->ns >= wait->ns)
+	else if (waits[place].ns >= wait->ns)
 		return;
-	*place = *wait;
+	waits[place] = *wait;
 }
 
 /* @event is NULL for an item that is still waiting; the second walk finds its post. */

@@ -8,6 +8,8 @@
 #include "table.h"
 
 #define FIRST_CAPACITY 4
+/* Items come and go by rising id, so close keys get close slots, which saves cache misses. */
+#define NEIGHBOURS 16
 
 static uint64_t word_of(const void *key, size_t index)
 {
@@ -29,13 +31,14 @@ static bool is_used(const uint64_t *slot)
 
 static size_t home_of(const struct table *table, const void *key)
 {
-	uint64_t hash = 0;
+	const uint64_t near = word_of(key, 0) % NEIGHBOURS;
+	uint64_t hash = near;
 
 	for (size_t i = 0; i < table->key_words; i++) {
 		hash = (hash ^ word_of(key, i)) * 0x9e3779b97f4a7c15ULL;
 		hash ^= hash >> 32;
 	}
-	return hash;
+	return hash + near;
 }
 
 static bool has_key(const struct table *table, const uint64_t *slot, const void *key)

@@ -282,6 +282,7 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 	page_add_text(drawn->object, "name", name);
 	json_add_u64(drawn->object, "stream", loop->stream);
 	json_add_u64(drawn->object, "length", length);
+	json_add_u64(drawn->object, "grain", drawn->grain);
 }
 
 /* As objects of json-c, the numbers would take twenty times the memory of their text. */
