@@ -126,8 +126,9 @@ const struct section *payload_section(const struct workload *workload, unsigned 
 	if (index >= workload->nr_sections)
 		return NULL;
 	section = &workload->sections[index];
-	if (section->loop != loop || (workload->loops[loop].named &&
-				      strncmp(label, section_label(section), EVSCHED_LABEL_SIZE)))
+	if (section->loop != loop)
+		return NULL;
+	if (workload->loops[loop].named && strcmp(label, section_label(section)) != 0)
 		return NULL;
 	return section;
 }

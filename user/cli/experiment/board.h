@@ -37,9 +37,9 @@ struct schedule {
 
 struct board_section {
 	struct schedule schedule;
-	_Atomic int64_t newest; /* the id that "cancel" goes by */
-	_Atomic uint64_t refused;
-	_Atomic uint64_t merged;
+	atomic_llong newest; /* the id that "cancel" goes by */
+	atomic_ullong refused;
+	atomic_ullong merged;
 };
 
 /**
@@ -52,7 +52,7 @@ struct board_section {
  * @sections: as in the workload
  */
 struct board {
-	_Atomic uint32_t phase;
+	atomic_uint phase;
 	uint64_t origin;
 	uint64_t warm;
 	uint64_t end;

@@ -34,7 +34,7 @@ struct run {
 	int done;
 	struct player *players;
 	struct sender *senders;
-	struct source *sources; /* one for each section; unused without a rate */
+	struct feed *feeds; /* one for each section; unused without a rate */
 	struct hog *hogs;
 	size_t nr_hogs;
 	uint64_t next_progress;
@@ -50,10 +50,10 @@ void experiment_rows(struct figures *figures, const struct workload *workload)
 		figures_add(figures, SCOPE_HOG, workload->hogs[i].name);
 }
 
-static void append_source(struct source ***sources, size_t *count, struct source *source)
+static void append_feed(struct feed ***feeds, size_t *count, struct feed *feed)
 {
-	*sources = must(reallocarray(*sources, *count + 1, sizeof(**sources)));
-	(*sources)[(*count)++] = source;
+	*feeds = must(reallocarray(*feeds, *count + 1, sizeof(**feeds)));
+	(*feeds)[(*count)++] = feed;
 }
 
 static void cast(struct run *run)
@@ -63,7 +63,7 @@ static void cast(struct run *run)
 	run->board = board_new(workload);
 	run->players = must(calloc(workload->nr_loops, sizeof(*run->players)));
 	run->senders = must(calloc(workload->nr_senders + 1, sizeof(*run->senders)));
-	run->sources = must(calloc(workload->nr_sections, sizeof(*run->sources)));
+	run->feeds = must(calloc(workload->nr_sections, sizeof(*run->feeds)));
 	run->hogs = must(calloc(WORKLOAD_HOGS_MAX, sizeof(*run->hogs)));
 	for (unsigned int i = 0; i < workload->nr_loops; i++) {
 		struct player *player = &run->players[i];
@@ -81,10 +81,10 @@ static void cast(struct run *run)
 
 		if (!section->rate)
 			continue;
-		source_init(&run->sources[i], workload, i, run->board, run->experiment->seed);
+		feed_init(&run->feeds[i], workload, i, run->board, run->experiment->seed);
 		sender->spec = &workload->senders[section->sender];
-		append_source(&sender->sources, &sender->nr_sources, &run->sources[i]);
-		append_source(&player->sources, &player->nr_sources, &run->sources[i]);
+		append_feed(&sender->feeds, &sender->nr_feeds, &run->feeds[i]);
+		append_feed(&player->feeds, &player->nr_feeds, &run->feeds[i]);
 	}
 }
 
@@ -138,8 +138,8 @@ static bool is_process(const struct run *run, const struct sender *sender)
 
 	if (run->experiment->engine != EVSCHED_ENGINE_KERNEL || sender->spec->type == SENDER_THREAD)
 		return false;
-	for (size_t i = 0; i < sender->nr_sources; i++)
-		policed |= run->players[sender->sources[i]->section->loop].policy != NULL;
+	for (size_t i = 0; i < sender->nr_feeds; i++)
+		policed |= run->players[sender->feeds[i]->section->loop].policy != NULL;
 	return policed || !run->workload->virtual_clock;
 }
 
@@ -149,8 +149,8 @@ static int place_sender(struct run *run, struct sender *sender)
 	const struct placement *placement = &sender->spec->placement;
 	double wake_ups = 0;
 
-	for (size_t i = 0; i < sender->nr_sources; i++)
-		wake_ups += sender->sources[i]->section->rate / sender->sources[i]->section->burst;
+	for (size_t i = 0; i < sender->nr_feeds; i++)
+		wake_ups += sender->feeds[i]->section->rate / sender->feeds[i]->section->burst;
 	if (!placement->class && !placement->nice.given && wake_ups <= HASTENED_RATE_MAX)
 		run->experiment->realtime_senders |= worker_hasten(&sender->worker);
 	return worker_place(&sender->worker, placement);
@@ -165,8 +165,8 @@ static int start_sender(struct run *run, struct sender *sender, bool process)
 			STATUS_LACKING,
 			"sender '%s': a loop of the in-process engine takes posts only from threads",
 			sender->spec->name);
-	for (size_t i = 0; i < sender->nr_sources; i++)
-		if (open_port(run, &sender->sources[i]->port, sender->sources[i]->section->loop))
+	for (size_t i = 0; i < sender->nr_feeds; i++)
+		if (open_port(run, &sender->feeds[i]->port, sender->feeds[i]->section->loop))
 			return STATUS_LACKING;
 	if (real_clock)
 		return sender_start(sender, process) ?: place_sender(run, sender);
@@ -178,7 +178,7 @@ static int start_senders(struct run *run, bool processes)
 	int status = STATUS_OK;
 
 	for (unsigned int i = 0; i < run->workload->nr_senders && !status; i++)
-		if (run->senders[i].nr_sources && is_process(run, &run->senders[i]) == processes)
+		if (run->senders[i].nr_feeds && is_process(run, &run->senders[i]) == processes)
 			status = start_sender(run, &run->senders[i], processes);
 	return status;
 }
@@ -318,8 +318,8 @@ static uint64_t end_of(const struct run *run, struct player *player)
 		tally_cut(&player->tally, player->now);
 	if (player->tally.end == UINT64_MAX)
 		tally_cut(&player->tally, run->board->origin);
-	for (size_t i = 0; i < player->nr_sources; i++)
-		to_the_end |= !player->sources[i]->section->count;
+	for (size_t i = 0; i < player->nr_feeds; i++)
+		to_the_end |= !player->feeds[i]->section->count;
 	if (to_the_end && (workload->duration || player->tally.cut))
 		return player->tally.end;
 	return player->tally.last;
@@ -336,8 +336,8 @@ static int sum_up(struct run *run)
 
 		end = MAX(end, its_end);
 		player_collect(player);
-		for (size_t s = 0; s < player->nr_sources; s++)
-			tally_unsent(&player->tally, player->sources[s]);
+		for (size_t s = 0; s < player->nr_feeds; s++)
+			tally_unsent(&player->tally, player->feeds[s]);
 		tally_finish(&player->tally);
 	}
 	figures->seed = run->experiment->seed;
@@ -360,16 +360,16 @@ static int take_down(struct run *run)
 	int status = STATUS_OK;
 
 	for (unsigned int i = 0; i < run->workload->nr_sections; i++)
-		source_close(&run->sources[i]);
+		feed_close(&run->feeds[i]);
 	for (unsigned int i = 0; i < run->workload->nr_loops; i++) {
 		status = player_close(&run->players[i]) ?: status;
-		free(run->players[i].sources);
+		free(run->players[i].feeds);
 	}
 	for (unsigned int i = 0; i < run->workload->nr_senders; i++)
-		free(run->senders[i].sources);
+		free(run->senders[i].feeds);
 	free(run->players);
 	free(run->senders);
-	free(run->sources);
+	free(run->feeds);
 	free(run->hogs);
 	board_free(run->board);
 	close(run->done);

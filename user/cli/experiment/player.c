@@ -14,7 +14,7 @@
 
 /**
  * struct part - a section, as one loop plays it
- * @once: its item, without what belongs to its rate or its interval
+ * @once: its item, as a single one even if the section has an interval
  * @random: draws its work
  * @beats: how often its interval has run
  */
@@ -54,6 +54,7 @@ static bool measuring(const struct player *player)
 static void give_up(struct player *player, int err)
 {
 	player->error = player->error ?: err;
+	stop_request();
 	evsched_stop(player->loop);
 }
 
@@ -300,7 +301,7 @@ static void play(void *arg)
 
 	playing = player;
 	if (board_await_start(player->board)) {
-		uint64_t unset = UINT64_MAX;
+		unsigned long long unset = UINT64_MAX;
 
 		atomic_compare_exchange_strong(&player->tally.end, &unset, player->board->end);
 		begin(player);
@@ -328,10 +329,9 @@ static void prepare_parts(struct player *player)
 			part->random = random_for_section(seed, workload, section, STREAM_WORK);
 		part->once = section->spec;
 		part->once.item.fn = on_item;
-		if (section->rate || section->spec.every) {
+		if (section->spec.every) {
 			part->once.after = 0;
 			part->once.every = 0;
-			part->once.given &= ~(1U << ITEM_AFTER | 1U << ITEM_EVERY);
 		}
 	}
 }
@@ -418,9 +418,7 @@ int player_start(struct player *player)
 
 void player_collect(struct player *player)
 {
-	playing = player;
-	evsched_stop(player->loop);
-	evsched_run(player->loop);
+	evsched_observe(player->loop, NULL, NULL, 0);
 }
 
 int player_close(struct player *player)
@@ -429,7 +427,7 @@ int player_close(struct player *player)
 
 	close_ports(player);
 	if (player->loop)
-		evsched_observe(player->loop, NULL, NULL, 0);
+		player_collect(player);
 	evsched_close(player->loop);
 	policy_detach(player->policy);
 	pending_free(&player->tally.pending);
@@ -441,5 +439,5 @@ int player_close(struct player *player)
 	if (player->error)
 		return fail(STATUS_LACKING, "loop '%s' failed: %s", spec_of(player)->name,
 			    strerror(-player->error));
-	return event_loss_status(player->printer.lost);
+	return event_loss_status(player->tally.lost);
 }

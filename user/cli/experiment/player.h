@@ -20,8 +20,8 @@ struct part;
  * @loop: the loop
  * @policy: its policy, or NULL
  * @ports: to each loop that its follow-ups go to
- * @sources: the arrivals for this loop; the caller fills and frees it
- * @nr_sources: how many
+ * @feeds: the arrivals for this loop; the caller fills and frees it
+ * @nr_feeds: how many
  * @parts: what it keeps for each section
  * @paint: draws the paint's work
  * @highest_id: of its own items; a post that gets no higher one has merged
@@ -47,8 +47,8 @@ struct player {
 	struct evsched_loop *loop;
 	struct policy *policy;
 	struct evsched_port *ports[WORKLOAD_LOOPS_MAX];
-	struct source **sources;
-	size_t nr_sources;
+	struct feed **feeds;
+	size_t nr_feeds;
 	struct part *parts;
 	struct random paint;
 	int64_t highest_id;
@@ -57,8 +57,8 @@ struct player {
 	bool over;
 	bool stopped;
 	int error;
-	_Atomic uint64_t started;
-	_Atomic uint64_t clock;
+	atomic_ullong started;
+	atomic_ullong clock;
 	struct tally tally;
 	struct event_printer printer;
 	struct recorder *recorder;
@@ -70,7 +70,7 @@ int player_open(struct player *player);
 int player_start(struct player *player);
 int player_close(struct player *player);
 
-/* After its thread has ended: takes in the events of what was sent since. Runs no callback. */
+/* After its thread has ended: takes in the events of what was sent since, and no more. */
 void player_collect(struct player *player);
 
 /* The callback of an item that only wakes the loop. */

@@ -11,41 +11,41 @@ enum {
 	RELAY_CHILD
 };
 
-/* The child is a copy of its parent, so a source has the same address in both. */
+/* The child is a copy of its parent, so a feed has the same address in both. */
 struct relay_request {
-	struct source *source;
+	struct feed *feed;
 	uintptr_t early;
 };
 
 /* A loop without a duration ends when its last port closes. */
-static void send_here(struct source *source, bool early)
+static void send_here(struct feed *feed, bool early)
 {
-	if (source_next(source) != SOURCE_DRY)
-		source_send(source, early);
-	if (source_next(source) == SOURCE_DRY)
-		source_close(source);
+	if (feed_next(feed) != FEED_DRY)
+		feed_send(feed, early);
+	if (feed_next(feed) == FEED_DRY)
+		feed_close(feed);
 }
 
-static void close_sources(struct sender *sender)
+static void close_feeds(struct sender *sender)
 {
-	for (size_t i = 0; i < sender->nr_sources; i++)
-		source_close(sender->sources[i]);
+	for (size_t i = 0; i < sender->nr_feeds; i++)
+		feed_close(sender->feeds[i]);
 }
 
 static void send_on_time(void *arg)
 {
 	struct sender *sender = arg;
-	struct board *board = sender->sources[0]->board;
+	struct board *board = sender->feeds[0]->board;
 	bool going = board_await_start(board);
-	struct source *source;
+	struct feed *feed;
 
-	while (going && (source = source_first(sender->sources, sender->nr_sources))) {
-		going = board_sleep_until(board, source_next(source));
+	while (going && (feed = feed_first(sender->feeds, sender->nr_feeds))) {
+		going = board_sleep_until(board, feed_next(feed));
 		if (going)
-			send_here(source, false);
+			send_here(feed, false);
 		going = going && board_running(board);
 	}
-	close_sources(sender);
+	close_feeds(sender);
 }
 
 static void send_on_request(void *arg)
@@ -55,7 +55,7 @@ static void send_on_request(void *arg)
 	struct relay_request request;
 
 	while (recv(socket, &request, sizeof(request), 0) == sizeof(request)) {
-		send_here(request.source, request.early);
+		send_here(request.feed, request.early);
 		send(socket, "", 1, MSG_NOSIGNAL);
 	}
 }
@@ -73,7 +73,7 @@ static int start(struct sender *sender, void (*fn)(void *arg), bool process)
 	};
 	status = worker_start(&sender->worker);
 	if (process)
-		close_sources(sender);
+		close_feeds(sender);
 	return status;
 }
 
@@ -101,17 +101,17 @@ static bool is_relay(const struct sender *sender)
 	return sender->worker.id && sender->worker.fn == send_on_request;
 }
 
-void sender_send(struct sender *sender, struct source *source, bool early)
+void sender_send(struct sender *sender, struct feed *feed, bool early)
 {
-	const struct relay_request request = { source, early };
+	const struct relay_request request = { feed, early };
 	int socket = sender->relay[RELAY_PARENT];
 	char done;
 
 	if (!is_relay(sender))
-		send_here(source, early);
+		send_here(feed, early);
 	else if (TEMP_FAILURE_RETRY(send(socket, &request, sizeof(request), MSG_NOSIGNAL)) < 0 ||
 		 TEMP_FAILURE_RETRY(recv(socket, &done, 1, 0)) != 1)
-		source->board->sections[source->index].schedule.error = -EPIPE;
+		feed->board->sections[feed->index].schedule.error = -EPIPE;
 }
 
 bool sender_join(struct sender *sender)

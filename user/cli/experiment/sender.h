@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A thread or process that posts the arrivals of its sources. */
+/* A thread or process that posts the arrivals of its feeds. */
 #ifndef CLI_EXPERIMENT_SENDER_H
 #define CLI_EXPERIMENT_SENDER_H
 
-#include "source.h"
+#include "feed.h"
 #include "worker.h"
 
 /**
  * struct sender - set the first three members and zero the rest
  * @spec: its keys
- * @sources: those that it posts
- * @nr_sources: how many
+ * @feeds: those that it posts
+ * @nr_feeds: how many
  * @worker: under the virtual clock, only started to lend its pid
  * @relay: the two ends of the socket to such a process
  *
@@ -19,19 +19,19 @@
  */
 struct sender {
 	const struct sender_spec *spec;
-	struct source **sources;
-	size_t nr_sources;
+	struct feed **feeds;
+	size_t nr_feeds;
 
 	struct worker worker;
 	int relay[2];
 };
 
-/* Each returns an exit status, having said why. A process takes the sources' ports with it. */
+/* Each returns an exit status, having said why. A process takes the feeds' ports with it. */
 int sender_start(struct sender *sender, bool process);
 int sender_start_relay(struct sender *sender);
 
-/* source_send(), in the sender's process if it has one. Closes the port of a dry source. */
-void sender_send(struct sender *sender, struct source *source, bool early);
+/* feed_send(), in the sender's process if it has one. Closes the port of a dry feed. */
+void sender_send(struct sender *sender, struct feed *feed, bool early);
 
 /* Waits for its end. Returns false if it was killed. */
 bool sender_join(struct sender *sender);

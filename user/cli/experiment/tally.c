@@ -144,6 +144,8 @@ void tally_event(struct tally *tally, const struct evsched_event *event)
 
 	if (event->type == EVSCHED_EV_LOOP)
 		tally->period = event->value;
+	else if (event->type == EVSCHED_EV_GAP)
+		tally->lost += event->value;
 	else if (event->type == EVSCHED_EV_FRAME)
 		on_frame(tally, event);
 	else if (event->type == EVSCHED_EV_END && !is_scaffolding(event))
@@ -158,7 +160,7 @@ void tally_event(struct tally *tally, const struct evsched_event *event)
 
 void tally_cut(struct tally *tally, uint64_t when)
 {
-	uint64_t end = tally->end;
+	unsigned long long end = tally->end;
 
 	tally->cut = true;
 	while (when < end && !atomic_compare_exchange_weak(&tally->end, &end, when))
@@ -191,14 +193,14 @@ static uint64_t count_waiting(struct tally *tally, unsigned int index, uint64_t 
 	return age;
 }
 
-void tally_unsent(struct tally *tally, struct source *source)
+void tally_unsent(struct tally *tally, struct feed *feed)
 {
-	for (uint64_t due; (due = source_next(source)) <= tally->end;) {
-		uint64_t count = source_skip(source);
+	for (uint64_t due; (due = feed_next(feed)) <= tally->end;) {
+		uint64_t count = feed_skip(feed);
 
-		tally->labels[source->index].sums[MEASURE_UNSENT] += count;
+		tally->labels[feed->index].sums[MEASURE_UNSENT] += count;
 		while (count--)
-			count_waiting(tally, source->index, due);
+			count_waiting(tally, feed->index, due);
 	}
 }
 

@@ -5,7 +5,7 @@
 
 #include "pending.h"
 #include "result/result.h"
-#include "source.h"
+#include "feed.h"
 
 /**
  * struct tally - set the first six members and zero the rest
@@ -21,6 +21,7 @@
  * @vsync: a point of the frame clock's grid, valid once @has_vsync
  * @has_vsync: a frame has been requested
  * @opened: when the latest frame opened
+ * @lost: events that never arrived
  * @pending: what waits
  */
 struct tally {
@@ -29,14 +30,15 @@ struct tally {
 	const struct board *board;
 	struct row *labels;
 	struct row *row;
-	_Atomic uint64_t end;
+	atomic_ullong end;
 
-	_Atomic bool cut;
+	atomic_bool cut;
 	uint64_t last;
 	uint64_t period;
 	uint64_t vsync;
 	bool has_vsync;
 	uint64_t opened;
+	uint64_t lost;
 	struct pending pending;
 };
 
@@ -46,7 +48,7 @@ void tally_event(struct tally *tally, const struct evsched_event *event);
 void tally_cut(struct tally *tally, uint64_t when);
 
 /* Once the loop and its senders have ended: counts what never started, and frees the tally. */
-void tally_unsent(struct tally *tally, struct source *source);
+void tally_unsent(struct tally *tally, struct feed *feed);
 void tally_finish(struct tally *tally);
 
 #endif

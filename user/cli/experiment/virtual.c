@@ -8,16 +8,16 @@
 
 #define ALARM_LABEL "(arrival)"
 
-static void send(struct player *player, struct source *source, bool early)
+static void send(struct player *player, struct feed *feed, bool early)
 {
-	sender_send(&player->senders[source->section->sender], source, early);
+	sender_send(&player->senders[feed->section->sender], feed, early);
 }
 
 /* What was sent early has arrived by now, so "cancel" may see it. */
 static void admit_early(struct player *player)
 {
-	for (size_t i = 0; i < player->nr_sources; i++) {
-		struct board_section *shared = &player->board->sections[player->sources[i]->index];
+	for (size_t i = 0; i < player->nr_feeds; i++) {
+		struct board_section *shared = &player->board->sections[player->feeds[i]->index];
 
 		if (shared->schedule.early)
 			shared->newest = shared->schedule.early;
@@ -40,14 +40,13 @@ static void advance_to(struct player *player, uint64_t time)
 void virtual_spend(struct player *player, uint64_t ns)
 {
 	const uint64_t until = player->now + ns;
-	struct source *source;
+	struct feed *feed;
 
-	while ((source = source_first(player->sources, player->nr_sources)) &&
-	       source_next(source) <= until) {
+	while ((feed = feed_first(player->feeds, player->nr_feeds)) && feed_next(feed) <= until) {
 		if (stop_requested())
 			return;
-		advance_to(player, source_next(source));
-		send(player, source, false);
+		advance_to(player, feed_next(feed));
+		send(player, feed, false);
 	}
 	advance_to(player, until);
 }
@@ -63,19 +62,19 @@ void virtual_look_ahead(struct player *player)
 		.fn = player_on_alarm,
 		.prio = EVSCHED_URGENT | EVSCHED_CONTINUATION,
 	};
-	const struct source *first = source_first(player->sources, player->nr_sources);
-	uint64_t next = first ? source_next(first) : SOURCE_DRY;
+	const struct feed *first = feed_first(player->feeds, player->nr_feeds);
+	uint64_t next = first ? feed_next(first) : FEED_DRY;
 	bool needs_alarm = false;
 
 	if (!first || (player->wake && player->wake < next))
 		return;
-	for (size_t i = 0; i < player->nr_sources; i++) {
-		struct source *source = player->sources[i];
+	for (size_t i = 0; i < player->nr_feeds; i++) {
+		struct feed *feed = player->feeds[i];
 
-		if (source_next(source) == next && source->section->spec.item.kind == EVSCHED_TASK)
-			send(player, source, true);
-		needs_alarm |= source_next(source) == next &&
-			       source->section->spec.item.kind != EVSCHED_TASK;
+		if (feed_next(feed) == next && feed->section->spec.item.kind == EVSCHED_TASK)
+			send(player, feed, true);
+		needs_alarm |= feed_next(feed) == next &&
+			       feed->section->spec.item.kind != EVSCHED_TASK;
 	}
 	if (needs_alarm && !player->wake)
 		evsched_timer_at(player->loop, &alarm, NULL, next, 0);
@@ -84,10 +83,10 @@ void virtual_look_ahead(struct player *player)
 
 void virtual_begin(struct player *player)
 {
-	/* A source with nothing to send must still close its port. */
-	for (size_t i = 0; i < player->nr_sources; i++)
-		if (source_next(player->sources[i]) == SOURCE_DRY)
-			send(player, player->sources[i], false);
+	/* A feed with nothing to send must still close its port. */
+	for (size_t i = 0; i < player->nr_feeds; i++)
+		if (feed_next(player->feeds[i]) == FEED_DRY)
+			send(player, player->feeds[i], false);
 	virtual_spend(player, 0);
 	virtual_look_ahead(player);
 }

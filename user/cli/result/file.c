@@ -207,7 +207,7 @@ static int read_result(struct result *result, const struct json_object *json, st
 {
 	const char *format = json_object_get_string(json_object_object_get(json, "format"));
 	struct json_object *name, *environment, *sweep;
-	uint64_t version;
+	uint64_t version = 0;
 
 	if (!format || strcmp(format, RESULT_FORMAT) != 0)
 		return error_set(error, "it is JSON, but not a result of 'evsched run'");

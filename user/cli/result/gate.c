@@ -52,8 +52,8 @@ static int parse_limit(struct gate *gate, const char *text, struct error *error)
 	if (strchr(text, '%')) {
 		gate->relative = true;
 		gate->limit = 1 + strtod(text, &end) / 100;
-		if (!strchr("+-", *text) || end == text || strcmp(end + strspn(end, " "), "%") ||
-		    !isfinite(gate->limit))
+		if (!strchr("+-", *text) || end == text ||
+		    strcmp(end + strspn(end, " "), "%") != 0 || !isfinite(gate->limit))
 			return error_set(error, "expected a change such as +10%% or -2.5%%");
 		return 0;
 	}

@@ -175,6 +175,11 @@ static int read_section(struct workload *workload, const struct text_section *te
 		return error_at(
 			error, text_place(text, "payload"),
 			"'payload' is for another program's loop, and has no use in a workload");
+	/* With a rate, "after" delays the arrivals, of whatever kind, and makes no timer. */
+	if (section->rate) {
+		section->offset = spec->after;
+		spec->given &= ~(1ULL << ITEM_AFTER);
+	}
 	error->place = misfit_place(section);
 	return item_finish(spec, section_keys, &error->cause) ?: check_arrivals(section, error);
 }

@@ -196,6 +196,7 @@ static void add_section(struct json_object *all, const struct workload *workload
 		const struct sender_spec *sender = &workload->senders[section->sender];
 
 		add(keys, "rate", "%.15g/s", section->rate);
+		add_time(keys, "after", section->offset);
 		json_add_text(keys, "arrival", arrival_names[section->arrival]);
 		add_number(keys, "burst", section->burst);
 		if (!sender->implicit)

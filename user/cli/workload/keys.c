@@ -23,18 +23,35 @@ const char *const arrival_names[] = {
 	[ARRIVAL_BURST] = "burst",
 };
 
-#define BOUNDED_PARSER(name, min, max)                                      \
-	static int name(const char *text, void *value, struct error *error) \
-	{                                                                   \
-		return parse_bounded(text, min, max, value, error);         \
-	}
+static int parse_repeat(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 1, WORKLOAD_REPEAT_MAX, value, error);
+}
 
-BOUNDED_PARSER(parse_repeat, 1, WORKLOAD_REPEAT_MAX)
-BOUNDED_PARSER(parse_max_items, 1, EVSCHED_ITEMS_MAX)
-BOUNDED_PARSER(parse_port_items, 1, EVSCHED_PORT_ITEMS_MAX)
-BOUNDED_PARSER(parse_hog_count, 0, WORKLOAD_HOGS_MAX)
-BOUNDED_PARSER(parse_count, 1, 1000000000000)
-BOUNDED_PARSER(parse_chain, 1, WORKLOAD_CHAIN_MAX)
+static int parse_max_items(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 1, EVSCHED_ITEMS_MAX, value, error);
+}
+
+static int parse_port_items(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 1, EVSCHED_PORT_ITEMS_MAX, value, error);
+}
+
+static int parse_hog_count(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 0, WORKLOAD_HOGS_MAX, value, error);
+}
+
+static int parse_count(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 1, WORKLOAD_COUNT_MAX, value, error);
+}
+
+static int parse_chain(const char *text, void *value, struct error *error)
+{
+	return parse_bounded(text, 1, WORKLOAD_CHAIN_MAX, value, error);
+}
 
 static int parse_span(const char *text, void *value, struct error *error)
 {
@@ -155,11 +172,6 @@ static int parse_cpus(const char *text, void *value, struct error *error)
 
 /* clang-format off */
 #define KEY(name, parse, type, member) { name, parse, offsetof(struct type, member), 0 }
-#define PLACEMENT_KEYS(type) \
-	KEY("cpus", parse_cpus, type, placement.cpus), \
-	KEY("sched", parse_class, type, placement.class), \
-	KEY("sched-prio", parse_rt_prio, type, placement.rt_prio), \
-	KEY("nice", parse_nice, type, placement.nice)
 /* clang-format on */
 
 const struct key global_keys[] = {
@@ -173,7 +185,10 @@ const struct key global_keys[] = {
 };
 
 const struct key loop_keys[] = {
-	PLACEMENT_KEYS(loop_spec),
+	KEY("cpus", parse_cpus, loop_spec, placement.cpus),
+	KEY("sched", parse_class, loop_spec, placement.class),
+	KEY("sched-prio", parse_rt_prio, loop_spec, placement.rt_prio),
+	KEY("nice", parse_nice, loop_spec, placement.nice),
 	KEY("policy", parse_policy, loop_spec, policy),
 	KEY("frame-rate", parse_frame_rate, loop_spec, frame_period),
 	KEY("paint", parse_work, loop_spec, paint),
@@ -185,13 +200,19 @@ const struct key loop_keys[] = {
 };
 
 const struct key sender_keys[] = {
-	PLACEMENT_KEYS(sender_spec),
+	KEY("cpus", parse_cpus, sender_spec, placement.cpus),
+	KEY("sched", parse_class, sender_spec, placement.class),
+	KEY("sched-prio", parse_rt_prio, sender_spec, placement.rt_prio),
+	KEY("nice", parse_nice, sender_spec, placement.nice),
 	KEY("type", parse_sender_type, sender_spec, type),
 	{ 0 },
 };
 
 const struct key hog_keys[] = {
-	PLACEMENT_KEYS(hog_spec),
+	KEY("cpus", parse_cpus, hog_spec, placement.cpus),
+	KEY("sched", parse_class, hog_spec, placement.class),
+	KEY("sched-prio", parse_rt_prio, hog_spec, placement.rt_prio),
+	KEY("nice", parse_nice, hog_spec, placement.nice),
 	KEY("count", parse_hog_count, hog_spec, count),
 	KEY("work", parse_work, hog_spec, work),
 	KEY("sleep", parse_work, hog_spec, sleep),

@@ -58,7 +58,7 @@ static enum section_type split_heading(char *heading, char **name)
 	for (enum section_type type = SECTION_LOOP; type <= SECTION_HOG; type++) {
 		size_t word = strlen(section_prefix(type)) - 1;
 
-		if (strncasecmp(heading, section_prefix(type), word) ||
+		if (strncasecmp(heading, section_prefix(type), word) != 0 ||
 		    !strspn(heading + word, ": \t"))
 			continue;
 		*name += word + strspn(heading + word, ": \t");

@@ -14,7 +14,9 @@
 #define WORKLOAD_HOGS_MAX   1024
 #define WORKLOAD_RATE_MIN   0.0001
 #define WORKLOAD_RATE_MAX   1e7
-#define WORKLOAD_CHAIN_MAX  (UINTPTR_MAX > UINT32_MAX ? 1000000000 : 1000000)
+#define WORKLOAD_COUNT_MAX  1000000000000
+/* What is left of a chain travels in a callback's argument. */
+#define WORKLOAD_CHAIN_MAX (sizeof(void *) > 4 ? 1000000000 : 1000000)
 
 struct json_object;
 
@@ -87,6 +89,7 @@ struct section_list {
  * struct section - a section that describes an item
  * @spec: the keys that it shares with the command line
  * @rate: arrivals a second, or 0
+ * @offset: when they begin
  * @arrival: how they are spread
  * @burst: how many arrive together
  * @count: with @rate or an interval, how many in all, or 0; else how many each posting makes
@@ -103,6 +106,7 @@ struct section_list {
 struct section {
 	struct item_spec spec;
 	double rate;
+	uint64_t offset;
 	enum arrival arrival;
 	uint64_t burst;
 	uint64_t count;
