@@ -166,6 +166,7 @@ enum evsched_policy_op { EVSCHED_POLICY_READY, EVSCHED_POLICY_RAN };
  * @deadline: when it should have started, or 0
  * @run_ns: its run time, for EVSCHED_POLICY_RAN
  * @key: out: the sort key, at most 2^63 - 1. The lowest runs first; creation breaks ties.
+ *	For EVSCHED_POLICY_RAN, the key that the task had.
  * @handled: out: set to 1 on every call. A call that nobody handles ends the loop's policy.
  * @op: &enum evsched_policy_op
  * @prio: &enum evsched_prio

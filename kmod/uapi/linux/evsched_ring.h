@@ -72,8 +72,9 @@ enum evsched_op {
  * @payload: its payload
  * @extra: an interval's period; an idle callback's timeout when submitted, and the end of its
  *	allowance when leased; a watch's poll events when leased; in the pool, the library's link
- * @posted: the time of its post, for events; 0 means @due
- * @slot: the index, chosen by the library below the granted capacity, that holds an own item
+ * @posted: in the submission ring: the time of its post, for events
+ * @slot: in the submission ring: where the module keeps the item. The library chooses it,
+ *	below the granted capacity.
  * @op: &enum evsched_op, in the submission ring
  * @missed: in the lease: beats missed. The library rewrites it when it starts an interval.
  * @pid: in the lease: the sender of an outside item

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* All that the core needs of its surroundings, in the kernel and in user space. */
+#ifndef EVSCHED_CORE_BASE_H
+#define EVSCHED_CORE_BASE_H
+
+#include <linux/evsched_ring.h>
+
+#ifdef __KERNEL__
+
+#include <asm/byteorder.h>
+#include <linux/atomic.h>
+#include <linux/bitops.h>
+#include <linux/errno.h>
+#include <linux/kernel.h>
+#include <linux/math64.h>
+#include <linux/poll.h>
+#include <linux/string.h>
+
+#define evs_load(place) READ_ONCE(place)
+#define evs_store(place, value) WRITE_ONCE(place, value)
+/* Pairs with the library's release of submit_tail. */
+#define evs_load_acquire(place) smp_load_acquire(&(place))
+/* Pairs with the library's acquire of the status word and the epoch. */
+#define evs_store_release(place, value) smp_store_release(&(place), value)
+#define evs_read_barrier() smp_rmb() /* each use names its pair */
+#define evs_swap_if(place, old, new) (cmpxchg64(&(place), old, new) == (old))
+#define evs_divide(a, b) div64_u64(a, b)
+#define evs_first_bit(mask) ((unsigned int)__ffs(mask))
+#define evs_little_endian(word) ((__force u64)cpu_to_le64(word))
+
+#else
+
+#include <endian.h>
+#include <errno.h>
+#include <poll.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef __u8 u8;
+typedef __u16 u16;
+typedef __u32 u32;
+typedef __u64 u64;
+typedef __s64 s64;
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+#define evs_load(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define evs_store(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+#define evs_load_acquire(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define evs_read_barrier() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define evs_swap_if(place, old, new) __sync_bool_compare_and_swap(&(place), old, new)
+#define evs_divide(a, b) ((a) / (b))
+#define evs_first_bit(mask) ((unsigned int)__builtin_ctz(mask))
+#define evs_little_endian(word) htole64(word)
+
+#endif
+
+static inline u64 evs_min(u64 a, u64 b)
+{
+	return a < b ? a : b;
+}
+
+static inline u64 evs_max(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What the files of the core share, and its hosts do not see. */
+#ifndef EVSCHED_CORE_INTERNAL_H
+#define EVSCHED_CORE_INTERNAL_H
+
+#include "queue.h"
+
+#define EVS_REPEATS (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)
+
+static inline unsigned int evs_item_level(const struct evs_item *item)
+{
+	if (unlikely(item->body.flags & EVSCHED_F_TIMED_OUT))
+		return EVSCHED_LEVEL_NORMAL;
+	return evs_level_of(item->body.kind, item->body.prio);
+}
+
+static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slot)
+{
+	struct evs_chunk *chunk = core->chunks[core->reserve_chunks + slot / EVS_CHUNK_ITEMS];
+
+	return &chunk->items[slot % EVS_CHUNK_ITEMS];
+}
+
+/* Copies first, so that what is checked afterwards cannot change. */
+static inline void evs_read_entry(struct evs_body *body, const struct evsched_entry *entry)
+{
+	memcpy(body, entry, sizeof(*body));
+	__asm__ __volatile__("" : : : "memory");
+}
+
+/* item.c */
+void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted);
+void evs_queue(struct evs_core *core, struct evs_item *item);
+void evs_queue_task(struct evs_core *core, struct evs_item *item);
+void evs_requeue(struct evs_core *core, struct evs_item *item);
+void evs_retire(struct evs_core *core, struct evs_item *item);
+void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why);
+void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio);
+
+/* pick.c */
+u32 evs_ready_tasks(struct evs_core *core);
+unsigned int evs_pick(struct evs_core *core, u32 ready, bool in_jobs);
+struct evs_item *evs_take_task(struct evs_core *core, unsigned int level);
+u64 evs_next_deadline(struct evs_core *core);
+
+/* idle.c */
+bool evs_idle_ready(const struct evs_core *core);
+struct evs_item *evs_take_idle(struct evs_core *core);
+void evs_time_out(struct evs_core *core, struct evs_item *item);
+
+/* frame.c */
+void evs_frame_requested(struct evs_core *core, u64 time);
+u32 evs_frame_ready(struct evs_core *core);
+u64 evs_frame_deadline(struct evs_core *core);
+bool evs_frame_owes_task(const struct evs_core *core);
+void evs_open_frame(struct evs_core *core);
+void evs_frames_shown(struct evs_core *core);
+void evs_restart_frame_clock(struct evs_core *core);
+
+/* policy.c */
+bool evs_sort_tasks(struct evs_core *core);
+void evs_policy_ran(struct evs_core *core, const struct evsched_event *end);
+
+/* lease.c */
+void evs_fill_lease(struct evs_core *core, unsigned int level);
+void evs_settle_lease(struct evs_core *core, bool inside);
+
+/* submit.c */
+int evs_check_own(const struct evs_body *body);
+int evs_take_submissions(struct evs_core *core);
+
+/* outside.c */
+u64 evs_new_outside_id(struct evs_core *core);
+void evs_open_inbox(struct evs_core *core);
+void evs_free_outside(struct evs_core *core, struct evs_item *item);
+
+/* watch.c */
+void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch);
+void evs_retire_watch(struct evs_core *core, struct evs_item *item);
+void evs_take_polls(struct evs_core *core);
+
+/* status.c */
+bool evs_kept(const struct evs_core *core);
+void evs_publish(struct evs_core *core);
+
+/* event.c */
+void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
+void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type, u64 time);
+void evs_emit_start(struct evs_core *core, const struct evs_item *item, u32 missed);
+void evs_emit_end(struct evs_core *core);
+
+#endif

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The lease: items of one level, lent to the library in the order in which they would run. */
+#include "internal.h"
+
+static struct evs_item *take_first(struct evs_core *core, unsigned int list)
+{
+	struct evs_item *item = evs_first(core, list);
+
+	if (item)
+		evs_unlist(core, item);
+	return item;
+}
+
+static inline struct evs_item *take(struct evs_core *core, unsigned int level)
+{
+	struct evs_item *item;
+
+	if (likely(EVS_BIT(level) & EVS_TASKS)) {
+		if (likely(!(core->heaped & EVS_BIT(EVS_SORTED))))
+			return evs_take_task(core, level);
+		core->policy_key = evs_top(core, EVS_SORTED)->key;
+		item = evs_top(core, EVS_SORTED)->item;
+		evs_unheap(core, item);
+		return item;
+	}
+	if (level == EVSCHED_LEVEL_IDLE)
+		return evs_take_idle(core);
+
+	item = take_first(core, level == EVSCHED_LEVEL_ENTER ? EVS_NOTICES : level);
+	if (item && level == EVSCHED_LEVEL_IN_FRAME)
+		item->body.due = evs_max(item->body.due, core->frames.first_vsync);
+	return item;
+}
+
+/* Where a body holds a kernel address, the entry never does, not even for a moment. */
+static inline void write_entry(struct evs_core *core, struct evsched_entry *entry,
+			       const struct evs_body *body)
+{
+	bool outside = body->flags & EVSCHED_F_OUTSIDE;
+
+	memcpy(entry->label, body->label, sizeof(entry->label));
+	entry->cookie = outside ? 0 : body->cookie;
+	entry->kind = body->kind;
+	entry->prio = body->prio;
+	entry->flags = body->flags;
+	entry->id = body->id;
+	entry->parent = outside ? 0 : body->parent;
+	entry->due = body->due;
+	entry->payload = body->payload;
+	entry->extra = 0;
+	if (outside) {
+		entry->pid = body->sender->pid;
+		entry->uid = body->sender->uid;
+	}
+	if (unlikely(body->flags & EVSCHED_F_INTERVAL)) {
+		entry->extra = body->period;
+		entry->missed = evs_saturate(evs_beats_missed(body->due, body->period, core->now));
+		core->lease_repeats = true;
+	} else if (body->flags & EVSCHED_F_WATCH) {
+		evs_ask_to_poll(core, body->watch);
+		body->watch->woken_at = EVS_NEVER;
+	}
+}
+
+/* Something must be ready at @level. */
+void evs_fill_lease(struct evs_core *core, unsigned int level)
+{
+	/* Each of these needs the time of its own start. */
+	u32 limit = core->observed || level == EVSCHED_LEVEL_IDLE ? 1 : core->lease_limit;
+	u32 count = 0;
+
+	core->lease_level = level;
+	core->lease_repeats = false;
+	while (count < limit) {
+		struct evs_item *item = take(core, level);
+
+		if (!item)
+			break;
+		write_entry(core, &core->shared->lease[count], &item->body);
+		item->state = EVS_LEASED;
+		item->index = count;
+		core->lease[count++] = item;
+		/* The library enters when a lease is used up, and that tells the port. */
+		if (item->body.flags & EVSCHED_F_NOTIFY)
+			break;
+	}
+	if (level == EVSCHED_LEVEL_IDLE)
+		core->shared->lease[0].extra = core->idle_until;
+	core->lease_count = count;
+	evs_store(core->shared->lease_head, 0);
+}
+
+/* Only the library knows when the beat started. It cannot claim more than the clock allows. */
+static void skip_missed_beats(struct evs_core *core, struct evs_body *body, u32 claimed)
+{
+	u64 missed = evs_beats_missed(body->due, body->period, core->now);
+
+	if (claimed != ~0U)
+		missed = evs_min(missed, claimed);
+	body->due += missed * body->period;
+	core->counters.missed_beats += missed;
+}
+
+/* The library reuses the slot of an own item from its start on. Others last until their end. */
+static bool lasts_to_its_end(const struct evs_item *item)
+{
+	return item->body.flags & (EVS_REPEATS | EVSCHED_F_OUTSIDE);
+}
+
+/* Retires what has started and takes back the rest. With @inside, the last is still running. */
+void evs_settle_lease(struct evs_core *core, bool inside)
+{
+	u32 count = core->lease_count;
+	u32 started = (u32)evs_min(evs_load(core->shared->lease_head), count);
+
+	/* A loop that keeps ending its leases early should not pay for long ones. */
+	core->lease_limit = (u32)evs_min(started < count ? started + 1 : 2 * core->lease_limit,
+					 EVSCHED_LEASE_ENTRIES);
+	inside = inside && evs_load(core->shared->in_lease) == started;
+
+	for (u32 i = count; i-- > started;)
+		if (core->lease[i])
+			evs_requeue(core, core->lease[i]);
+
+	for (u32 i = 0; i < started; i++) {
+		struct evs_item *item = core->lease[i];
+
+		if (unlikely(!item))
+			continue;
+		if (unlikely(core->lease_level == EVSCHED_LEVEL_ENTER)) {
+			item->state = EVS_FREE;
+			continue;
+		}
+		if (unlikely(item->body.flags & EVSCHED_F_INTERVAL))
+			skip_missed_beats(core, &item->body, evs_load(core->shared->lease[i].missed));
+		if (unlikely(inside) && i == started - 1 && lasts_to_its_end(item)) {
+			item->state = EVS_RUNNING;
+			core->current = item;
+		} else {
+			evs_retire(core, item);
+		}
+	}
+	core->lease_count = 0;
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The parts of the contract that the library applies too, when it runs without entering. */
+#ifndef EVSCHED_CORE_ORDER_H
+#define EVSCHED_CORE_ORDER_H
+
+#include "base.h"
+
+#define EVS_NEVER EVSCHED_TIME_MAX
+
+#define EVS_BIT(level) (1U << (level))
+#define EVS_UP_TO(level) ((2U << (level)) - 1)
+
+#define EVS_SYNC EVS_BIT(EVSCHED_LEVEL_SYNC)
+#define EVS_ENTER EVS_BIT(EVSCHED_LEVEL_ENTER)
+#define EVS_CHECKPOINT (EVS_BIT(EVSCHED_LEVEL_TICK) | EVS_BIT(EVSCHED_LEVEL_JOB))
+#define EVS_DUE_FRAME (EVS_BIT(EVSCHED_LEVEL_LATE_FRAME) | EVS_BIT(EVSCHED_LEVEL_FRAME))
+#define EVS_TASKS \
+	(EVS_UP_TO(EVSCHED_LEVEL_BACKGROUND) & ~EVS_UP_TO(EVSCHED_LEVEL_IN_FRAME) & ~EVS_DUE_FRAME)
+
+/* Where an item waits; 0 if no item can be posted with this kind and priority. */
+static inline unsigned int evs_level_of(unsigned int kind, unsigned int prio)
+{
+	static const u8 levels[8][8] = {
+		[EVSCHED_TASK] = {
+			[EVSCHED_URGENT | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_URGENT_CONT,
+			[EVSCHED_URGENT] = EVSCHED_LEVEL_URGENT,
+			[EVSCHED_NORMAL | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_NORMAL_CONT,
+			[EVSCHED_NORMAL] = EVSCHED_LEVEL_NORMAL,
+			[EVSCHED_BACKGROUND | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_BACKGROUND_CONT,
+			[EVSCHED_BACKGROUND] = EVSCHED_LEVEL_BACKGROUND,
+		},
+		[EVSCHED_JOB] = { EVSCHED_LEVEL_JOB },
+		[EVSCHED_TICK] = { EVSCHED_LEVEL_TICK },
+		[EVSCHED_FRAME] = { EVSCHED_LEVEL_FRAME },
+		[EVSCHED_IDLE] = { EVSCHED_LEVEL_IDLE },
+	};
+
+	return (kind | prio) < 8 ? levels[kind][prio] : 0;
+}
+
+/* The level that runs next, or EVSCHED_LEVELS. Once jobs have begun, ticks wait for them all. */
+static inline unsigned int evs_next_level(u32 ready, bool in_jobs)
+{
+	if (in_jobs && (ready & EVS_BIT(EVSCHED_LEVEL_JOB)))
+		return EVSCHED_LEVEL_JOB;
+	return evs_first_bit(ready | EVS_BIT(EVSCHED_LEVELS));
+}
+
+/* The levels that go before @level once an item of it has run. */
+static inline u32 evs_levels_ahead(unsigned int level)
+{
+	return level == EVSCHED_LEVEL_JOB ? EVS_SYNC : EVS_BIT(level) - 1;
+}
+
+/* Both are at most EVS_NEVER, so the sum cannot wrap. */
+static inline u64 evs_later(u64 time, u64 delay)
+{
+	return evs_min(time + delay, EVS_NEVER);
+}
+
+/* The beats of a grid that have passed since the one at @due. */
+static inline u64 evs_beats_missed(u64 due, u64 period, u64 now)
+{
+	return now < due + period ? 0 : evs_divide(now - due, period);
+}
+
+static inline u32 evs_saturate(u64 count)
+{
+	return (u32)evs_min(count, ~0U);
+}
+
+static inline bool evs_period_valid(u64 period)
+{
+	return period >= EVSCHED_INTERVAL_MIN && period <= EVS_NEVER;
+}
+
+static inline struct evsched_entry *evs_pool_entry(struct evsched_shared *shared, u64 id)
+{
+	return &shared->pool[(id >> 1) % EVSCHED_POOL_ENTRIES];
+}
+
+#endif

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Heaps are arrays of pages from one pool, which grows with the items. So a heap never
+ * allocates or copies, and no operation takes more than a logarithm.
+ */
+#include "queue.h"
+
+void evs_move_list(struct evs_core *core, unsigned int from, unsigned int to_empty)
+{
+	struct evs_link *source = &core->lists[from], *target = &core->lists[to_empty];
+
+	*target = *source;
+	target->next->prev = target;
+	target->prev->next = target;
+	source->next = source;
+	source->prev = source;
+	core->listed ^= EVS_BIT(from) | EVS_BIT(to_empty);
+}
+
+static inline struct evs_node *node_at(union evs_page *const *pages, u32 place)
+{
+	return &pages[place / EVS_PAGE_NODES]->nodes[place % EVS_PAGE_NODES];
+}
+
+/* Looks at the items, which are elsewhere in memory, only on a tie. */
+static inline bool precedes(struct evs_node a, const struct evs_node *b)
+{
+	if (likely(a.key != b->key))
+		return a.key < b->key;
+	return a.item->body.id < b->item->body.id;
+}
+
+static inline void put(struct evs_node *hole, u32 place, struct evs_node node)
+{
+	*hole = node;
+	node.item->index = place;
+}
+
+static inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
+{
+	struct evs_node *hole = node_at(pages, place);
+
+	while (place > EVS_HEAP_ROOT) {
+		u32 above = place / 4 + 2;
+		struct evs_node *parent = node_at(pages, above);
+
+		if (!precedes(node, parent))
+			break;
+		put(hole, place, *parent);
+		hole = parent;
+		place = above;
+	}
+	put(hole, place, node);
+}
+
+/* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
+static inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
+{
+	struct evs_node *hole = node_at(pages, place);
+
+	for (u32 below = 4 * place - 8; below < end; below = 4 * place - 8) {
+		struct evs_node *first = node_at(pages, below), *best = first;
+
+		if (likely(below + 4 <= end)) {
+			struct evs_node *other = first + 2;
+
+			if (precedes(first[1], best))
+				best++;
+			if (precedes(first[3], other))
+				other++;
+			if (precedes(*other, best))
+				best = other;
+		} else {
+			for (u32 i = 1; below + i < end; i++)
+				if (precedes(first[i], best))
+					best = first + i;
+		}
+		put(hole, place, *best);
+		hole = best;
+		place = below + (u32)(best - first);
+	}
+	return place;
+}
+
+void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, u64 key)
+{
+	struct evs_heap *heap = &core->heaps[which];
+	u32 place = EVS_HEAP_ROOT + heap->count++;
+
+	if (unlikely(place == EVS_HEAP_ROOT || place % EVS_PAGE_NODES == 0)) {
+		heap->pages[place / EVS_PAGE_NODES] = core->free_pages;
+		core->free_pages = core->free_pages->next_free;
+		core->heaped |= EVS_BIT(which);
+	}
+	item->heap = (u8)which;
+	sift_up(heap->pages, place, (struct evs_node){ key, item });
+}
+
+void evs_unheap(struct evs_core *core, struct evs_item *item)
+{
+	struct evs_heap *heap = &core->heaps[item->heap];
+	union evs_page *const *pages = heap->pages;
+	u32 last = EVS_HEAP_ROOT + --heap->count;
+
+	if (item->index != last) {
+		struct evs_node moved = *node_at(pages, last);
+
+		sift_up(pages, sink_hole(pages, item->index, last), moved);
+	}
+	if (unlikely(last == EVS_HEAP_ROOT || last % EVS_PAGE_NODES == 0)) {
+		evs_give_page(core, pages[last / EVS_PAGE_NODES]);
+		if (last == EVS_HEAP_ROOT)
+			core->heaped &= ~EVS_BIT(item->heap);
+	}
+	item->heap = 0;
+}

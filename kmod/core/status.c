@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The status word: what the library must know of the core in order to run without entering. */
+#include "internal.h"
+
+/* Rule 10: what keeps a loop running, apart from the owner's referenced items. */
+bool evs_kept(const struct evs_core *core)
+{
+	return core->keepers || core->outside_count || evs_has(core, EVSCHED_LEVEL_IN_FRAME) ||
+	       (core->lease_count && core->lease_level == EVSCHED_LEVEL_IN_FRAME);
+}
+
+/* Whether some deadline may pass with no interrupt, behind one that has passed already. */
+static bool deadlines_hidden(const struct evs_core *core)
+{
+	for (u32 heaps = core->heaped & EVS_TASKS; heaps; heaps &= heaps - 1)
+		if (evs_top(core, evs_first_bit(heaps))->key <= core->now)
+			return true;
+	return (core->lease_count && core->lease_repeats) || core->current;
+}
+
+/* Only an enter clears bits; everything else adds to them. */
+void evs_publish(struct evs_core *core)
+{
+	struct evsched_shared *shared = core->shared;
+	u32 status = evs_ready(core);
+
+	core->armed = evs_next_deadline(core);
+	if (evs_has(core, EVS_NEXT_IDLE) && !(status & EVS_BIT(EVSCHED_LEVEL_IDLE)))
+		core->armed = evs_min(core->armed, core->idle_until);
+
+	if (core->observed)
+		status |= EVS_SYNC | EVSCHED_STATUS_OBSERVED;
+	if (deadlines_hidden(core))
+		status |= EVSCHED_STATUS_STAMP;
+	if (evs_kept(core))
+		status |= EVSCHED_STATUS_KEEP;
+	if (evs_has(core, EVS_NOTICES))
+		status |= EVSCHED_STATUS_NOTICE;
+	/* What is still running has to be retired when it ends. */
+	if (core->current)
+		status |= EVS_ENTER;
+
+	core->status = status;
+	evs_store(shared->now, core->now);
+	evs_store(shared->armed, core->armed);
+	evs_store(shared->lease_count, core->lease_count);
+	evs_store(shared->lease_level, core->lease_level);
+	evs_store(shared->status, status);
+}
+
+/* The status first: whoever sees the new epoch must also see why. */
+void evs_arrived(struct evs_core *core, u32 status)
+{
+	core->status |= status;
+	evs_store(core->shared->status, core->status);
+	evs_store_release(core->shared->epoch, ++core->epoch);
+}
+
+void evs_ask_for_enter(struct evs_core *core)
+{
+	/* Until then the next deadline is unknown, and no interrupt marks it. */
+	evs_arrived(core, EVS_ENTER | EVSCHED_STATUS_STAMP);
+}
+
+void evs_deadline_passed(struct evs_core *core)
+{
+	core->armed = EVS_NEVER;
+	evs_ask_for_enter(core);
+}
+
+/* Ends the current sleep, or else the next. */
+void evs_kick(struct evs_core *core)
+{
+	core->kicked = true;
+	evs_arrived(core, EVS_SYNC);
+}
+
+void evs_set_observed(struct evs_core *core, bool observed)
+{
+	core->observed = observed;
+	if (observed)
+		evs_arrived(core, EVS_SYNC | EVSCHED_STATUS_OBSERVED);
+}
+
+void evs_add_keepers(struct evs_core *core, int count)
+{
+	core->keepers += count;
+	evs_arrived(core, core->keepers ? EVSCHED_STATUS_KEEP : EVS_ENTER);
+}

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The submission ring: the owner's posts, cancels and priority changes. */
+#include "internal.h"
+
+#define TIMED (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
+#define OWN_FLAGS (TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
+
+int evs_check_own(const struct evs_body *body)
+{
+	if (!(body->id & 1) || body->id >= EVSCHED_ID_MAX || body->due > EVS_NEVER ||
+	    body->flags & ~OWN_FLAGS || !evs_level_of(body->kind, body->prio))
+		return -EINVAL;
+	if (body->kind != EVSCHED_TASK)
+		return body->flags & TIMED || body->timeout > EVS_NEVER ? -EINVAL : 0;
+	return body->flags & EVSCHED_F_INTERVAL && !evs_period_valid(body->period) ? -EINVAL : 0;
+}
+
+static int post(struct evs_core *core, struct evs_item *item, const struct evsched_entry *entry)
+{
+	struct evs_body *body = &item->body;
+	bool cancelled;
+	u64 posted = 0;
+
+	if (item->state != EVS_FREE)
+		return -EINVAL;
+	evs_read_entry(body, entry);
+	cancelled = body->id & EVSCHED_ID_CANCELLED;
+	body->id &= ~EVSCHED_ID_CANCELLED;
+	if (evs_check_own(body))
+		return -EINVAL;
+
+	if (!(body->flags & EVSCHED_F_TIMER))
+		body->due = evs_min(body->due, core->now);
+	if (unlikely(core->observed))
+		posted = evs_min(evs_load(entry->posted), core->now);
+	evs_accept(core, item, posted);
+	if (unlikely(cancelled))
+		evs_cancel(core, item, EVSCHED_F_CANCELLED);
+	return 0;
+}
+
+static int take(struct evs_core *core, const struct evsched_entry *entry)
+{
+	u32 slot = evs_load(entry->slot), op = evs_load(entry->op);
+	struct evs_item *item;
+	u8 prio;
+
+	if (slot >= core->capacity)
+		return -EINVAL;
+	item = evs_own_slot(core, slot);
+	if (op == EVSCHED_OP_POST)
+		return post(core, item, entry);
+
+	if (item->state == EVS_FREE || item->body.id != evs_load(entry->id))
+		return -EINVAL;
+	if (op == EVSCHED_OP_CANCEL) {
+		evs_cancel(core, item, 0);
+		return 0;
+	}
+	prio = evs_load(entry->prio);
+	if (op != EVSCHED_OP_PRIO || item->body.kind != EVSCHED_TASK ||
+	    !evs_level_of(EVSCHED_TASK, prio))
+		return -EINVAL;
+	if (item->state != EVS_NOTICE)
+		evs_change_prio(core, item, prio);
+	return 0;
+}
+
+/* A bad entry fails alone. The lease must have been settled. */
+int evs_take_submissions(struct evs_core *core)
+{
+	struct evsched_shared *shared = core->shared;
+	u32 tail = evs_load_acquire(shared->submit_tail);
+	u32 head = core->submit_head;
+
+	if (tail - head > EVSCHED_SUBMIT_ENTRIES)
+		return -EPROTO;
+	for (; head != tail; head++)
+		if (unlikely(take(core, &shared->submit[head % EVSCHED_SUBMIT_ENTRIES])))
+			evs_store(shared->invalid, (u32)++core->counters.invalid);
+	core->submit_head = head;
+	evs_store(shared->submit_head, head);
+	return 0;
+}

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Starting callbacks, from the pool and from the lease, for as long as nothing goes first. */
+#include "loop.h"
+
+static inline void call(struct evsched_loop *loop, const struct evsched_entry *entry)
+{
+	((evsched_fn)evl_pointer(entry->cookie))(loop, evl_pointer(entry->payload));
+}
+
+static void call_hook(struct evsched_loop *loop, enum evsched_hook which)
+{
+	const struct evl_hook *hook = &loop->hooks[which];
+
+	if (hook->fn)
+		hook->fn(loop, hook->arg);
+}
+
+static inline void begin(struct evsched_loop *loop, unsigned int level)
+{
+	loop->in_checkpoint = true;
+	loop->in_jobs = level == EVSCHED_LEVEL_JOB;
+	loop->has_run_task |= level > EVSCHED_LEVEL_ENTER;
+	if (unlikely(loop->is_virtual))
+		evl_advance(loop, EVL_VIRTUAL_STEP);
+}
+
+/* The first entry of a level has been cancelled, by the owner or else from outside. */
+static void reap(struct evsched_loop *loop, unsigned int level, struct evsched_entry *entry, u64 id)
+{
+	if (id != EVSCHED_ID_TAKEN) {
+		loop->credits++;
+		evs_store(loop->shared->cancelled, loop->shared->cancelled + 1);
+		evs_store(loop->shared->running, id & ~EVSCHED_ID_CANCELLED);
+		entry->flags |= EVSCHED_F_CANCELLED;
+		if (loop->hooks[EVSCHED_ON_CANCEL].fn)
+			loop->hooks[EVSCHED_ON_CANCEL].fn(loop, evl_pointer(entry->payload));
+	}
+	if (loop->shared)
+		evl_pop(loop, level, entry);
+}
+
+/*
+ * The fast path. An entry stays first in its list while it runs, so that the engine can read its
+ * label, and so that a chain of posts never empties the list.
+ */
+void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
+{
+	struct evsched_shared *shared = loop->shared;
+	struct evsched_entry *entry = evl_linked(loop->first[level]);
+	u32 ahead = evs_levels_ahead(level), not_behind = ahead | EVS_BIT(level);
+	bool once = guard & ahead;
+	s64 id = evl_claim(entry);
+
+	evs_store(shared->in_lease, 0);
+	loop->draining = level;
+	loop->in_callback = true;
+	if (likely(id > 0))
+		begin(loop, level);
+	for (;;) {
+		if (unlikely(id < 0)) {
+			reap(loop, level, entry, id);
+			break;
+		}
+		evs_store(shared->running, id);
+		shared->ran[level]++;
+		loop->credits++;
+		call(loop, entry);
+		/* The callback may have forked, and this be the child. */
+		if (unlikely(!loop->shared))
+			return;
+		entry = evl_pop(loop, level, entry);
+		if (!entry || once || (evl_status(loop) | loop->unsent) & not_behind ||
+		    shared->held & ahead)
+			break;
+		id = evl_claim(entry);
+	}
+	loop->in_callback = false;
+	loop->draining = EVL_NO_LEVEL;
+}
+
+static void tell_of_cancel(struct evsched_loop *loop, const struct evsched_entry *entry, s64 id)
+{
+	u32 *link = evl_sent_find(&loop->sent, id);
+
+	if (link)
+		evl_release(loop, link);
+	if (link && loop->hooks[EVSCHED_ON_CANCEL].fn)
+		loop->hooks[EVSCHED_ON_CANCEL].fn(loop, evl_pointer(entry->payload));
+}
+
+static inline void run_leased(struct evsched_loop *loop, unsigned int level,
+			      struct evsched_entry *entry, s64 id)
+{
+	/* The engine has just counted the missed beats of a lease's first entry. */
+	if (unlikely(entry->flags & EVSCHED_F_INTERVAL) && loop->lease_head > 1)
+		entry->missed =
+			evs_saturate(evs_beats_missed(entry->due, entry->extra, evl_clock(loop)));
+	begin(loop, level);
+	loop->shared->ran[level]++;
+	if (entry->flags & EVSCHED_F_OUTSIDE) {
+		call_hook(loop, EVSCHED_ON_MESSAGE);
+	} else if (unlikely(entry->kind == EVSCHED_PAINT)) {
+		call_hook(loop, EVSCHED_ON_PAINT);
+	} else {
+		if (!(entry->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)))
+			evl_release(loop, evl_sent_find(&loop->sent, id));
+		call(loop, entry);
+	}
+}
+
+/* What arrives at the lease's own level is younger than all of it. */
+void evl_run_lease(struct evsched_loop *loop, u32 guard)
+{
+	struct evsched_shared *shared = loop->shared;
+	unsigned int level = evs_first_bit(loop->leased);
+	u32 ahead = evs_levels_ahead(level);
+
+	loop->in_callback = true;
+	do {
+		struct evsched_entry *entry = &shared->lease[loop->lease_head++];
+		s64 id = evl_claim(entry);
+
+		evs_store(shared->lease_head, loop->lease_head);
+		/* Intervals, watches and ports wait for the engine to retire the lease. */
+		if (loop->lease_head == loop->lease_count) {
+			loop->leased = 0;
+			loop->unsent |= EVS_ENTER;
+		}
+		if (unlikely(id < 0))
+			continue;
+		evs_store(shared->in_lease, loop->lease_head);
+		evs_store(shared->running, id);
+		if (unlikely(level == EVSCHED_LEVEL_ENTER))
+			tell_of_cancel(loop, entry, id);
+		else
+			run_leased(loop, level, entry, id);
+	} while (loop->leased && !((evl_status(loop) | loop->unsent | shared->held | guard) & ahead));
+	loop->in_callback = false;
+}
+
+int evsched_current(struct evsched_loop *loop, struct evsched_call *call)
+{
+	struct evsched_shared *shared = loop->shared;
+	const struct evsched_entry *entry;
+
+	if (!loop->in_callback)
+		return evl_unusable(loop) ?: -ENOENT;
+	entry = shared->in_lease ? &shared->lease[shared->in_lease - 1] :
+				   evs_pool_entry(shared, shared->running);
+	*call = (struct evsched_call){
+		.id = (s64)shared->running,
+		.parent = (s64)entry->parent,
+		.payload = entry->payload,
+		.due = entry->due,
+		.pid = entry->flags & EVSCHED_F_OUTSIDE ? entry->pid : loop->pid,
+		.uid = entry->flags & EVSCHED_F_OUTSIDE ? entry->uid : loop->uid,
+		.flags = entry->flags,
+		.kind = entry->kind,
+		.prio = entry->prio,
+	};
+	memcpy(call->label, entry->label, sizeof(call->label));
+
+	if (!shared->in_lease) {
+		if (shared->running < loop->exact_from)
+			call->flags |= EVSCHED_F_APPROX;
+	} else if (entry->flags & EVSCHED_F_WATCH) {
+		call->revents = (u32)entry->extra;
+	} else if (entry->flags & EVSCHED_F_INTERVAL) {
+		call->missed = entry->missed;
+	} else if (entry->kind == EVSCHED_IDLE) {
+		call->idle_until = entry->extra;
+	} else if (entry->kind == EVSCHED_FRAME || entry->kind == EVSCHED_PAINT) {
+		call->frame = shared->frame;
+	}
+	return 0;
+}

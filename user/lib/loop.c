@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Opening and closing a loop, its settings and its clock. */
+#include "loop.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/core.h"
+
+static int open_engine(struct evl_engine **engine, enum evsched_engine wanted,
+		       const struct evsched_create *create)
+{
+	int error;
+
+	if (wanted == EVSCHED_ENGINE_USER)
+		return create->name[0] ? -EOPNOTSUPP : evl_open_local(engine, create);
+	if (wanted != EVSCHED_ENGINE_KERNEL && wanted != EVSCHED_ENGINE_DEFAULT)
+		return -EINVAL;
+	error = evl_open_kernel(engine, create);
+	if (error == -ENOENT && wanted == EVSCHED_ENGINE_DEFAULT && !create->name[0])
+		return evl_open_local(engine, create);
+	return error;
+}
+
+static struct evsched_loop *allocate(void)
+{
+	struct evsched_loop *loop = mmap(NULL, sizeof(*loop), PROT_READ | PROT_WRITE,
+					 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (loop == MAP_FAILED)
+		return NULL;
+	if (!madvise(loop, sizeof(*loop), MADV_WIPEONFORK) && !evl_sent_reserve(&loop->sent, 1))
+		return loop;
+	evl_sent_free(&loop->sent);
+	munmap(loop, sizeof(*loop));
+	return NULL;
+}
+
+static void attach(struct evsched_loop *loop, const struct evsched_create *create)
+{
+	loop->shared = loop->engine->shared;
+	loop->is_virtual = create->flags & EVSCHED_LOOP_VIRTUAL;
+	loop->polls = loop->is_virtual || loop->engine->ops->kind == EVSCHED_ENGINE_USER;
+	loop->max_items = create->max_items;
+	loop->event_backlog = 2 * (size_t)create->port_items + create->max_watches;
+	loop->pid = getpid();
+	loop->uid = geteuid();
+	loop->submit_tail = loop->shared->submit_tail;
+	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
+	loop->exact_from = EVS_NEVER;
+	loop->draining = EVL_NO_LEVEL;
+	for (unsigned int level = 0; level < EVSCHED_LEVELS; level++)
+		loop->last[level] = &loop->first[level];
+	evl_expire_stamp(loop);
+}
+
+int evsched_open(struct evsched_loop **loop, const struct evsched_config *config)
+{
+	const struct evsched_config given = config ? *config : (struct evsched_config){ 0 };
+	struct evsched_create create = {
+		.version = EVSCHED_ABI_VERSION,
+		.flags = given.flags,
+		.max_items = given.max_items,
+		.port_items = given.port_items,
+		.max_watches = given.max_watches,
+	};
+	int error = evsched_label(create.name, given.name ?: "") ?: evs_check_config(&create);
+	struct evsched_loop *fresh;
+
+	*loop = NULL;
+	if (error)
+		return error;
+	fresh = allocate();
+	if (!fresh)
+		return -ENOMEM;
+	error = open_engine(&fresh->engine, given.engine, &create);
+	if (error) {
+		evsched_close(fresh);
+		return error;
+	}
+	attach(fresh, &create);
+	*loop = fresh;
+	return 0;
+}
+
+int evsched_close(struct evsched_loop *loop)
+{
+	bool inherited;
+
+	if (!loop)
+		return 0;
+	if (loop->running)
+		return -EDEADLK;
+	inherited = !loop->sent.buckets;
+	loop->observer.fn = NULL;
+	/* Readers are owed the post and the end of every item. */
+	if (!evl_unusable(loop) && evl_status(loop) & EVSCHED_STATUS_OBSERVED)
+		evl_enter(loop, EVSCHED_ENTER_NOLEASE);
+	if (loop->shared)
+		loop->engine->ops->close(loop->engine);
+	evl_sent_free(&loop->sent);
+	free(loop->keys.places);
+	munmap(loop, sizeof(*loop));
+	return inherited ? -EPERM : 0;
+}
+
+uint64_t evsched_now(struct evsched_loop *loop)
+{
+	u64 now = evl_clock(loop);
+
+	if (loop->is_virtual)
+		evl_advance(loop, EVL_VIRTUAL_STEP);
+	return now;
+}
+
+int evsched_advance(struct evsched_loop *loop, uint64_t ns)
+{
+	if (!loop->is_virtual || ns > EVS_NEVER)
+		return evl_unusable(loop) ?: -EINVAL;
+	evl_advance(loop, ns);
+	if (loop->embedded && loop->shared->clock >= loop->shared->armed)
+		loop->unsent |= EVS_ENTER;
+	evl_announce(loop);
+	return 0;
+}
+
+int evsched_set(struct evsched_loop *loop, enum evsched_setting setting, uint64_t value)
+{
+	struct evsched_set set = { .setting = setting, .value = value };
+	int error = evl_unusable(loop);
+
+	/* Requests that were made before the change must reach the engine before it. */
+	if (!error && loop->unsent_deadline)
+		error = evl_flush(loop);
+	return error ?: (int)evl_call(loop, EVSCHED_IOC_SET, (uintptr_t)&set);
+}
+
+int evsched_vsync(struct evsched_loop *loop)
+{
+	return loop->shared ? (int)evl_call(loop, EVSCHED_IOC_VSYNC, 0) : -EPERM;
+}
+
+int evsched_on(struct evsched_loop *loop, enum evsched_hook hook, evsched_fn fn, void *arg)
+{
+	int error = evl_unusable(loop);
+
+	if (!error && (unsigned int)hook >= EVSCHED_HOOKS)
+		error = -EINVAL;
+	if (!error && hook == EVSCHED_ON_PAINT)
+		error = evsched_set(loop, EVSCHED_SET_PAINT, !!fn);
+	if (error)
+		return error;
+	/* A fast path that is running would not stop for it. */
+	if (hook == EVSCHED_ON_CHECKPOINT && loop->in_callback && !loop->hooks[hook].fn)
+		loop->unsent |= EVS_ENTER;
+	loop->hooks[hook] = (struct evl_hook){ fn, arg };
+	return 0;
+}
+
+int evsched_fd(struct evsched_loop *loop)
+{
+	int error = evl_unusable(loop);
+
+	if (!error && !loop->embedded) {
+		loop->embedded = true;
+		loop->engine->ops->embed(loop->engine);
+		error = evl_flush(loop);
+	}
+	return error ?: loop->engine->fd;
+}
+
+uint64_t evsched_loop_id(const struct evsched_loop *loop)
+{
+	return loop->shared ? loop->shared->loop : 0;
+}
+
+enum evsched_engine evsched_loop_engine(const struct evsched_loop *loop)
+{
+	return loop->shared ? loop->engine->ops->kind : EVSCHED_ENGINE_DEFAULT;
+}
+
+int evsched_label(char label[EVSCHED_LABEL_SIZE], const char *text)
+{
+	size_t length = strnlen(text, EVSCHED_LABEL_SIZE - 1);
+	bool cut = text[length];
+
+	/* A character has at most three continuation bytes. */
+	for (int i = 0; cut && i < 3 && (text[length] & 0xc0) == 0x80; i++)
+		length--;
+	memmove(label, text, length);
+	memset(label + length, 0, EVSCHED_LABEL_SIZE - length);
+	return cut ? -ENAMETOOLONG : 0;
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* A loop's events: for its own thread, and for readers elsewhere. */
+#include "loop.h"
+
+/* The events of one enter, apart from those of its submissions: end, beat, sleep, frame, start. */
+#define EVENTS_PER_ENTER 8
+#define BATCH_EVENTS 2048
+#define READ_EVENTS 128
+
+void evl_deliver_events(struct evsched_loop *loop, u32 submissions, bool at_once)
+{
+	struct evl_observer *observer = &loop->observer;
+	struct evsched_event events[READ_EVENTS];
+	size_t count;
+
+	observer->unread += EVENTS_PER_ENTER + submissions;
+	/* Posts through ports show only in their ids. */
+	if (observer->batches && !at_once &&
+	    observer->unread + (loop->shared->outside_id - observer->outside_id) / 2 < BATCH_EVENTS)
+		return;
+	observer->unread = 0;
+	observer->outside_id = loop->shared->outside_id;
+	do {
+		count = loop->engine->ops->read_events(loop->engine, events, READ_EVENTS);
+		if (count)
+			observer->fn(events, count, observer->arg);
+	} while (count == READ_EVENTS);
+}
+
+int evsched_observe(struct evsched_loop *loop, evsched_observer fn, void *arg, uint32_t flags)
+{
+	int error = evl_unusable(loop);
+
+	if (error || flags & ~EVSCHED_OBSERVE_BATCH)
+		return error ?: -EINVAL;
+	if (!fn == !loop->observer.fn)
+		return fn ? -EBUSY : 0;
+
+	/* The snapshot, or the last delivery, covers all that was posted. */
+	evl_spill(loop, loop->shared->held);
+	error = evl_flush(loop);
+	if (!fn)
+		evl_deliver_events(loop, 0, true);
+	if (!error)
+		error = loop->engine->ops->observe(loop->engine,
+						   fn ? 2 * BATCH_EVENTS + loop->event_backlog : 0);
+	if (error)
+		return error;
+	loop->observer = (struct evl_observer){
+		.fn = fn,
+		.arg = arg,
+		.batches = flags & EVSCHED_OBSERVE_BATCH,
+	};
+	if (fn)
+		evl_deliver_events(loop, 0, true);
+	return 0;
+}
+
+int evsched_reader_open(const char *loop, uint32_t bytes, uint32_t flags)
+{
+	return evl_open_by_name(EVSCHED_IOC_READER, loop, bytes, flags);
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* The loop itself: whose turn it is, the pool's, the lease's or the engine's, and when to return. */
+#include "loop.h"
+
+#define NO_BUDGET UINT64_MAX
+
+enum outcome { FINISHED, CUT_SHORT };
+
+struct turn {
+	u32 flags; /* EVSCHED_ENTER_NOWAIT, or 0 */
+	u64 until; /* the end of the budget */
+};
+
+/* The levels before which the fast paths must come back here. */
+static u32 guard_of(const struct evsched_loop *loop, const struct turn *turn)
+{
+	if (loop->is_virtual)
+		return EVS_SYNC;
+	if (loop->polls || loop->hooks[EVSCHED_ON_CHECKPOINT].fn || turn->until != NO_BUDGET)
+		return EVS_ENTER;
+	return 0;
+}
+
+/* Says whether the hook ran. */
+static bool end_checkpoint(struct evsched_loop *loop)
+{
+	const struct evl_hook *hook = &loop->hooks[EVSCHED_ON_CHECKPOINT];
+
+	loop->in_checkpoint = false;
+	loop->in_jobs = false;
+	if (unlikely(loop->watches) && loop->engine->ops->kind == EVSCHED_ENGINE_USER)
+		loop->unsent |= EVS_ENTER;
+	if (hook->fn)
+		hook->fn(loop, hook->arg);
+	return hook->fn;
+}
+
+static bool referenced(const struct evsched_loop *loop)
+{
+	return loop->capacity - loop->credits > loop->unreferenced;
+}
+
+static bool over_budget(const struct evsched_loop *loop, const struct turn *turn, u32 ready)
+{
+	return turn->until != NO_BUDGET && loop->has_run_task &&
+	       !(ready & EVS_BIT(EVSCHED_LEVEL_IN_FRAME)) &&
+	       (!turn->until || evl_clock(loop) >= turn->until);
+}
+
+/* A request to enter need not mean that anything is ready. */
+static int stop_for_budget(struct evsched_loop *loop, u32 ready)
+{
+	if (ready == EVS_ENTER) {
+		if (evl_enter(loop, EVSCHED_ENTER_NOLEASE))
+			return loop->error;
+		ready = evl_status(loop) & EVSCHED_STATUS_LEVELS & ~EVS_SYNC;
+	}
+	return ready ? CUT_SHORT : FINISHED;
+}
+
+static u32 enter_flags(const struct evsched_loop *loop, const struct turn *turn, unsigned int level)
+{
+	if (level <= EVSCHED_LEVEL_JOB)
+		return EVSCHED_ENTER_CHECKPOINT | (loop->in_jobs ? EVSCHED_ENTER_IN_JOBS : 0);
+	return turn->flags ?: referenced(loop) ? 0 : EVSCHED_ENTER_UNREF;
+}
+
+static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
+{
+	struct evsched_shared *shared = loop->shared;
+
+	while (loop->shared) {
+		u32 status = evl_status(loop);
+		u32 engine = (status & EVSCHED_STATUS_LEVELS) | loop->unsent;
+		u32 ready = (engine & ~EVS_SYNC) | shared->held | loop->leased;
+		unsigned int level = evs_next_level(ready, loop->in_jobs);
+
+		if (unlikely(evs_load(loop->stop))) {
+			evs_store(loop->stop, false);
+			return CUT_SHORT;
+		}
+		if (level > EVSCHED_LEVEL_JOB) {
+			if (loop->in_checkpoint) {
+				if (end_checkpoint(loop) || loop->unsent & ~engine)
+					continue;
+			}
+			if (!turn->flags && !referenced(loop) && !(status & EVSCHED_STATUS_KEEP))
+				return FINISHED;
+			if (unlikely(loop->polls) && !(engine & EVS_ENTER) &&
+			    shared->armed != EVS_NEVER && evl_clock(loop) >= shared->armed) {
+				loop->unsent |= EVS_ENTER;
+				continue;
+			}
+			if (over_budget(loop, turn, ready))
+				return stop_for_budget(loop, ready);
+		}
+
+		if (likely(!(engine & EVS_SYNC))) {
+			if (loop->leased == EVS_BIT(level)) {
+				evl_run_lease(loop, guard_of(loop, turn));
+				continue;
+			}
+			if (shared->held & ~engine & EVS_BIT(level)) {
+				evl_run_pool(loop, level, guard_of(loop, turn));
+				continue;
+			}
+			if (!ready && turn->flags)
+				return FINISHED;
+		}
+
+		/* Where both sides hold items of a level, the engine merges them by age. */
+		if (shared->held & engine & EVS_BIT(level))
+			evl_spill(loop, EVS_BIT(level));
+		if (evl_enter(loop, enter_flags(loop, turn, level)))
+			return loop->error;
+		/* The first entry is the engine's pick, whatever the status word says by now. */
+		if (loop->leased)
+			evl_run_lease(loop, guard_of(loop, turn));
+		else if (shared->spill)
+			evl_spill(loop, shared->spill);
+		else if (turn->flags && level > EVSCHED_LEVEL_JOB && !shared->held)
+			return FINISHED;
+	}
+	return -EPERM;
+}
+
+/* The engine must retire what ran, and whoever looks on must see where the loop stands. */
+static void leave(struct evsched_loop *loop)
+{
+	bool observed = evl_status(loop) & EVSCHED_STATUS_OBSERVED;
+	bool stale = loop->embedded && (loop->unsent || loop->announced != !!loop->shared->held);
+
+	if (unlikely(loop->lease_count || observed || stale) && !loop->error)
+		evl_enter(loop, EVSCHED_ENTER_NOLEASE);
+	if (unlikely(loop->observer.fn))
+		evl_deliver_events(loop, 0, true);
+	if (unlikely(loop->embedded))
+		evl_expire_stamp(loop);
+	evs_store(loop->shared->running, 0);
+	loop->running = false;
+}
+
+static int run(struct evsched_loop *loop, u32 flags, u64 budget)
+{
+	struct turn turn = { .flags = flags, .until = budget };
+	int result = evl_unusable(loop);
+
+	if (result || loop->running)
+		return result ?: -EDEADLK;
+	if (budget && budget != NO_BUDGET)
+		turn.until = evs_later(evl_clock(loop), evs_min(budget, EVS_NEVER));
+	loop->running = true;
+	loop->has_run_task = false;
+	loop->in_checkpoint = true;
+	loop->in_jobs = false;
+
+	result = take_turns(loop, &turn);
+	if (loop->shared)
+		leave(loop);
+	return result;
+}
+
+int evsched_run(struct evsched_loop *loop)
+{
+	return run(loop, 0, NO_BUDGET);
+}
+
+int evsched_dispatch(struct evsched_loop *loop, uint64_t budget)
+{
+	return run(loop, EVSCHED_ENTER_NOWAIT, budget);
+}
+
+/* The kick reaches the fast paths through the status word, and ends a sleep. */
+void evsched_stop(struct evsched_loop *loop)
+{
+	int saved = errno;
+
+	if (!loop->shared)
+		return;
+	__atomic_store_n(&loop->stop, true, __ATOMIC_SEQ_CST);
+	evl_call(loop, EVSCHED_IOC_KICK, 0);
+	errno = saved;
+}
