@@ -149,7 +149,7 @@ struct evs_core {
 
 	u32 lease_count, lease_level, lease_limit;
 	bool lease_repeats; /* it has an interval, whose next beat is in no heap yet */
-	struct evs_item *current; /* EVS_RUNNING */
+	struct evs_item *unfinished; /* EVS_RUNNING */
 	u32 poll_count;
 	bool polls_asked;
 

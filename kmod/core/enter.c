@@ -15,11 +15,11 @@ int evs_enter(struct evs_core *core, u32 flags)
 		evs_settle_lease(core, inside || core->started.type == EVSCHED_EV_START);
 	error = evs_take_submissions(core);
 	if (!inside) {
-		struct evs_item *ended = core->current;
+		struct evs_item *ended = core->unfinished;
 
 		if (core->started.type == EVSCHED_EV_START)
 			evs_emit_end(core);
-		core->current = NULL;
+		core->unfinished = NULL;
 		if (ended)
 			evs_retire(core, ended);
 	}

@@ -121,7 +121,7 @@ static inline void take_out(struct evs_core *core, struct evs_item *item)
 	if (unlikely(item->state == EVS_LEASED))
 		core->lease[item->index] = NULL;
 	else if (unlikely(item->state == EVS_RUNNING))
-		core->current = NULL;
+		core->unfinished = NULL;
 	else
 		evs_unqueue(core, item);
 }

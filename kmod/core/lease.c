@@ -135,7 +135,7 @@ void evs_settle_lease(struct evs_core *core, bool inside)
 			skip_missed_beats(core, &item->body, evs_load(core->shared->lease[i].missed));
 		if (unlikely(inside) && i == started - 1 && lasts_to_its_end(item)) {
 			item->state = EVS_RUNNING;
-			core->current = item;
+			core->unfinished = item;
 		} else {
 			evs_retire(core, item);
 		}

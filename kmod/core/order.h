@@ -58,6 +58,14 @@ static inline u64 evs_later(u64 time, u64 delay)
 	return evs_min(time + delay, EVS_NEVER);
 }
 
+/* The same moment on a clock that is @shift ahead. */
+static inline u64 evs_shifted(u64 time, s64 shift)
+{
+	if (time == EVS_NEVER)
+		return time;
+	return shift < 0 ? time - evs_min(time, -(u64)shift) : evs_later(time, shift);
+}
+
 /* The beats of a grid that have passed since the one at @due. */
 static inline u64 evs_beats_missed(u64 due, u64 period, u64 now)
 {

@@ -89,18 +89,13 @@ void evs_free_outside(struct evs_core *core, struct evs_item *item)
 	evs_put_sender(core, sender);
 }
 
-static u64 shifted(u64 time, s64 shift)
-{
-	return shift < 0 ? time - evs_min(time, -(u64)shift) : evs_later(time, shift);
-}
-
 static void set_times(struct evs_core *core, struct evs_body *body,
 		      const struct evsched_message *message, s64 shift)
 {
 	if (body->kind == EVSCHED_IDLE) {
 		body->timeout = message->time ? evs_later(core->now, message->time) : 0;
 	} else if (body->kind == EVSCHED_TASK) {
-		body->due = body->flags & EVSCHED_F_TIMER ? shifted(message->time, shift) :
+		body->due = body->flags & EVSCHED_F_TIMER ? evs_shifted(message->time, shift) :
 							    evs_later(core->now, message->time);
 		body->flags |= EVSCHED_F_TIMER | (body->period ? EVSCHED_F_INTERVAL : 0);
 	} else if (body->flags & EVSCHED_F_KEYED) {

@@ -15,7 +15,7 @@ static bool deadlines_hidden(const struct evs_core *core)
 	for (u32 heaps = core->heaped & EVS_TASKS; heaps; heaps &= heaps - 1)
 		if (evs_top(core, evs_first_bit(heaps))->key <= core->now)
 			return true;
-	return (core->lease_count && core->lease_repeats) || core->current;
+	return (core->lease_count && core->lease_repeats) || core->unfinished;
 }
 
 /* Only an enter clears bits; everything else adds to them. */
@@ -37,7 +37,7 @@ void evs_publish(struct evs_core *core)
 	if (evs_has(core, EVS_NOTICES))
 		status |= EVSCHED_STATUS_NOTICE;
 	/* What is still running has to be retired when it ends. */
-	if (core->current)
+	if (core->unfinished)
 		status |= EVS_ENTER;
 
 	core->status = status;

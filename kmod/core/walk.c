@@ -149,8 +149,8 @@ void evs_count(struct evs_core *core, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHE
 	for (u32 i = 0; i < core->lease_count; i++)
 		if (core->lease[i] && spent(core, core->lease[i]))
 			waiting[core->lease[i]->body.kind]--;
-	if (core->current && spent(core, core->current))
-		waiting[core->current->body.kind]--;
+	if (core->unfinished && spent(core, core->unfinished))
+		waiting[core->unfinished->body.kind]--;
 
 	ran[EVSCHED_TASK] = evs_ran(core, EVS_TASKS);
 	ran[EVSCHED_JOB] = evs_ran(core, EVS_BIT(EVSCHED_LEVEL_JOB));
@@ -166,7 +166,7 @@ bool evs_running(struct evs_core *core, struct evs_body *body)
 	struct evsched_shared *shared = core->shared;
 	u64 id = evs_load(shared->running);
 	u32 index = evs_load(shared->in_lease) - 1;
-	const struct evs_item *item = index < core->lease_count ? core->lease[index] : core->current;
+	const struct evs_item *item = index < core->lease_count ? core->lease[index] : core->unfinished;
 
 	if (!id)
 		return false;
@@ -192,9 +192,9 @@ static void abandon_callback(struct evs_core *core)
 	evs_enter(core, EVSCHED_ENTER_NOLEASE | EVSCHED_ENTER_INSIDE);
 	if (core->started.type == EVSCHED_EV_START)
 		evs_emit_end(core);
-	if (core->current && spent(core, core->current)) {
+	if (core->unfinished && spent(core, core->unfinished)) {
 		core->observed = false;
-		evs_cancel(core, core->current, EVSCHED_F_DROPPED);
+		evs_cancel(core, core->unfinished, EVSCHED_F_DROPPED);
 		core->observed = observed;
 	}
 }

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Alerts, by unicast to each subscriber that may see the loop. A multicast group would reach
+ * every member, whoever owns the loop.
+ */
+#include <linux/notifier.h>
+#include <net/sock.h>
+
+#include "netlink.h"
+
+#define ALERT_SIZE 512
+
+struct subscriber {
+	struct list_head link; /* subscribers_lock */
+	struct sock *socket;
+	u32 portid;
+	struct evs_caller caller;
+	struct pid *pid; /* these two pin the caller's view */
+	const struct cred *cred;
+	struct evs_quota *quota;
+};
+
+static DEFINE_MUTEX(subscribers_lock);
+static LIST_HEAD(subscribers);
+
+static void free_subscriber(struct subscriber *subscriber)
+{
+	list_del(&subscriber->link);
+	evs_uncharge(subscriber->quota, EVS_SUBSCRIBERS, 1);
+	evs_put_quota(subscriber->quota);
+	put_cred(subscriber->cred);
+	put_pid(subscriber->pid);
+	sock_put(subscriber->socket);
+	kfree(subscriber);
+}
+
+static int add_subscriber(struct sk_buff *request)
+{
+	struct subscriber *subscriber;
+	int error = -ENOMEM;
+
+	lockdep_assert_held(&subscribers_lock);
+	list_for_each_entry(subscriber, &subscribers, link)
+		if (subscriber->socket == NETLINK_CB(request).sk)
+			return 0;
+
+	subscriber = kmalloc(sizeof(*subscriber), EVS_GFP);
+	if (!subscriber)
+		return error;
+	subscriber->caller = evs_caller_of(request);
+	subscriber->quota = evs_get_quota(subscriber->caller.uid);
+	if (!subscriber->quota)
+		goto free;
+	error = evs_charge(subscriber->quota, EVS_SUBSCRIBERS, 1);
+	if (error)
+		goto put_quota;
+
+	subscriber->socket = NETLINK_CB(request).sk;
+	sock_hold(subscriber->socket);
+	subscriber->portid = NETLINK_CB(request).portid;
+	subscriber->pid = get_pid(task_tgid(current));
+	subscriber->cred = get_cred(evs_opener_of(request));
+	list_add(&subscriber->link, &subscribers);
+	return 0;
+
+put_quota:
+	evs_put_quota(subscriber->quota);
+free:
+	kfree(subscriber);
+	return error;
+}
+
+int evs_subscribe(struct sk_buff *request, struct genl_info *info)
+{
+	int error;
+
+	mutex_lock(&subscribers_lock);
+	error = add_subscriber(request);
+	mutex_unlock(&subscribers_lock);
+	if (error == -ENOSPC)
+		GENL_SET_ERR_MSG(info, "this user has too many subscriptions");
+	return error;
+}
+
+static bool is_closed(const struct subscriber *subscriber)
+{
+	return sock_flag(subscriber->socket, SOCK_DEAD);
+}
+
+static int socket_released(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct netlink_notify *notify = data;
+	struct subscriber *subscriber, *next;
+
+	if (event != NETLINK_URELEASE || notify->protocol != NETLINK_GENERIC)
+		return NOTIFY_DONE;
+	mutex_lock(&subscribers_lock);
+	list_for_each_entry_safe(subscriber, next, &subscribers, link)
+		if (is_closed(subscriber))
+			free_subscriber(subscriber);
+	mutex_unlock(&subscribers_lock);
+	return NOTIFY_DONE;
+}
+
+static int put_alert(struct sk_buff *message, const struct evs_alert *alert)
+{
+	return nla_put_u32(message, EVSCHED_A_ALERT_TYPE, alert->type) ||
+	       nla_put_u64_64bit(message, EVSCHED_A_ALERT_NS, alert->ns, EVSCHED_A_PAD) ||
+	       nla_put_u64_64bit(message, EVSCHED_A_ALERT_COUNT, alert->count, EVSCHED_A_PAD) ||
+	       nla_put_u32(message, EVSCHED_A_ALERT_PRIO, alert->prio);
+}
+
+/* A subscriber whose socket is full misses the alert; the loop's count of alerts shows that. */
+void evs_send_alert(const struct evs_loop *loop, const struct evs_alert *alert,
+		    const struct evsched_event *culprit, const struct evs_who *who)
+{
+	struct subscriber *subscriber;
+
+	mutex_lock(&subscribers_lock);
+	list_for_each_entry(subscriber, &subscribers, link) {
+		const struct evs_view *view = &subscriber->caller.view;
+		struct sk_buff *message;
+		void *header;
+
+		if (!evs_may_see(&subscriber->caller, loop))
+			continue;
+		message = genlmsg_new(ALERT_SIZE, GFP_KERNEL | __GFP_NOWARN);
+		header = message ? genlmsg_put(message, 0, 0, &evs_family, 0, EVSCHED_CMD_ALERT) :
+				   NULL;
+		/* The port id of a closed socket may be another user's by now. */
+		if (!header || evs_put_identity(message, loop, view) || put_alert(message, alert) ||
+		    (culprit && evs_put_running(message, loop, *culprit, who, view)) ||
+		    is_closed(subscriber)) {
+			nlmsg_free(message);
+			continue;
+		}
+		genlmsg_end(message, header);
+		genlmsg_unicast(sock_net(subscriber->socket), message, subscriber->portid);
+	}
+	mutex_unlock(&subscribers_lock);
+}
+
+static struct notifier_block notifier = { .notifier_call = socket_released };
+
+int __init evs_alerts_init(void)
+{
+	return netlink_register_notifier(&notifier);
+}
+
+void evs_alerts_exit(void)
+{
+	struct subscriber *subscriber, *next;
+
+	netlink_unregister_notifier(&notifier);
+	list_for_each_entry_safe(subscriber, next, &subscribers, link)
+		free_subscriber(subscriber);
+}

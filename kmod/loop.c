@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A loop's memory and its three ends: killed when the owner lets go of it, torn down once no
+ * thread is inside, and freed with the last port or reader.
+ */
+#include "loop.h"
+
+#include <linux/mm.h>
+#include <linux/random.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#define FIXED_BYTES (sizeof(struct evs_loop) + EVS_SHARED_PAGES * PAGE_SIZE)
+
+size_t evs_loop_bytes(const struct evs_loop *loop)
+{
+	const struct evs_core *core = &loop->core;
+	size_t chunks = DIV_ROUND_UP(core->capacity, EVS_CHUNK_ITEMS) +
+			(evs_reserve_complete(core) ? core->reserve_chunks : 0);
+
+	return FIXED_BYTES + loop->tables_size + chunks * sizeof(struct evs_chunk) +
+	       loop->watches * evs_watch_bytes();
+}
+
+/* Plain pages, because vmalloc_user() charges no cgroup. */
+static struct evsched_shared *alloc_shared(struct evs_loop *loop)
+{
+	for (unsigned int i = 0; i < EVS_SHARED_PAGES; i++) {
+		loop->pages[i] = alloc_page(EVS_GFP);
+		if (!loop->pages[i])
+			return NULL;
+	}
+	return vmap(loop->pages, EVS_SHARED_PAGES, VM_MAP, PAGE_KERNEL);
+}
+
+static void free_shared(struct evs_loop *loop)
+{
+	vunmap(loop->core.shared);
+	for (unsigned int i = 0; i < EVS_SHARED_PAGES && loop->pages[i]; i++)
+		__free_page(loop->pages[i]);
+}
+
+static void free_loop(struct kref *refs)
+{
+	struct evs_loop *loop = container_of(refs, struct evs_loop, refs);
+
+	irq_work_sync(&loop->poll_wake);
+	irq_work_sync(&loop->port_wake);
+	evs_uncharge(loop->quota, EVS_LOOPS, 1);
+	evs_uncharge(loop->quota, EVS_BYTES, FIXED_BYTES);
+	evs_put_quota(loop->quota);
+	put_pid(loop->thread);
+	put_pid(loop->owner.pid);
+	put_cred(loop->cred);
+	kfree(loop);
+}
+
+void evs_put_loop(struct evs_loop *loop)
+{
+	kref_put(&loop->refs, free_loop);
+}
+
+static struct evs_loop *alloc_loop(kuid_t uid)
+{
+	struct evs_quota *quota = evs_get_quota(uid);
+	struct evs_loop *loop;
+	int error = -ENOSPC;
+
+	if (!quota)
+		return ERR_PTR(-ENOMEM);
+	if (evs_charge(quota, EVS_LOOPS, 1))
+		goto put_quota;
+	if (evs_charge(quota, EVS_BYTES, FIXED_BYTES))
+		goto uncharge_loop;
+	loop = kmalloc(sizeof(*loop), EVS_GFP);
+	if (loop) {
+		loop->quota = quota;
+		return loop;
+	}
+	error = -ENOMEM;
+	evs_uncharge(quota, EVS_BYTES, FIXED_BYTES);
+uncharge_loop:
+	evs_uncharge(quota, EVS_LOOPS, 1);
+put_quota:
+	evs_put_quota(quota);
+	return ERR_PTR(error);
+}
+
+static void init_loop(struct evs_loop *loop, const struct cred *cred,
+		      const struct evsched_create *config)
+{
+	spin_lock_init(&loop->lock);
+	mutex_init(&loop->owner_lock);
+	kref_init(&loop->refs);
+	INIT_LIST_HEAD(&loop->link);
+	INIT_LIST_HEAD(&loop->ended_watches);
+	evs_init_wakeups(loop);
+	evs_init_watchdog(loop);
+
+	strscpy(loop->name, config->name, sizeof(loop->name));
+	get_task_comm(loop->comm, current->group_leader);
+	loop->cred = get_cred(cred);
+	loop->owner = (struct evs_who){ get_pid(task_tgid(current)), cred->euid };
+	loop->thread = get_pid(task_pid(current));
+	loop->view = evs_current_view(cred);
+	loop->files = current->files;
+	loop->max_watches = config->max_watches;
+	loop->tables_size = PAGE_ALIGN(evs_tables_size(config));
+}
+
+/* The result is registered, and must be given to evs_release_loop(). */
+struct evs_loop *evs_create_loop(const struct cred *cred, const struct evsched_create *config)
+{
+	struct evs_loop *loop = alloc_loop(cred->euid);
+	int error;
+
+	if (IS_ERR(loop))
+		return loop;
+	init_loop(loop, cred, config);
+	loop->core.shared = alloc_shared(loop);
+	loop->tables = loop->core.shared ? evs_alloc(loop->quota, loop->tables_size) :
+					   ERR_PTR(-ENOMEM);
+	if (IS_ERR(loop->tables)) {
+		error = PTR_ERR(loop->tables);
+		free_shared(loop);
+		evs_put_loop(loop);
+		return ERR_PTR(error);
+	}
+	evs_init(&loop->core, config, loop->core.shared, loop->tables, get_random_u64());
+	/* The first run has to enter, to start the watchdog. */
+	evs_arrived(&loop->core, EVS_SYNC);
+
+	error = loop->name[0] ? evs_fill_reserve(loop) : 0;
+	if (!error)
+		error = evs_register_loop(loop);
+	if (!error)
+		return loop;
+	evs_release_loop(loop);
+	return ERR_PTR(error);
+}
+
+/* Returns the capacity, which is short of @wanted if memory ran out on the way. */
+int evs_grow(struct evs_loop *loop, unsigned long wanted)
+{
+	struct evs_core *core = &loop->core;
+	u32 before = core->capacity;
+
+	lockdep_assert_held(&loop->owner_lock);
+	if (wanted > core->max_items)
+		return -EINVAL;
+	while (core->capacity < wanted) {
+		struct evs_chunk *chunk = evs_alloc(loop->quota, sizeof(*chunk));
+
+		if (IS_ERR(chunk))
+			return core->capacity > before ? core->capacity : PTR_ERR(chunk);
+		spin_lock_irq(&loop->lock);
+		evs_add_own_chunk(core, chunk);
+		spin_unlock_irq(&loop->lock);
+		cond_resched();
+	}
+	return core->capacity;
+}
+
+/* The owner pays for all that ports can post, so that a flood costs it nothing more. */
+int evs_fill_reserve(struct evs_loop *loop)
+{
+	struct evs_chunk *chunk = NULL;
+
+	for (;;) {
+		bool complete;
+
+		spin_lock_irq(&loop->lock);
+		if (chunk && !loop->dead && !evs_reserve_complete(&loop->core)) {
+			evs_add_reserve_chunk(&loop->core, chunk);
+			chunk = NULL;
+		}
+		complete = loop->dead || evs_reserve_complete(&loop->core);
+		spin_unlock_irq(&loop->lock);
+		if (complete)
+			break;
+		chunk = evs_alloc(loop->quota, sizeof(*chunk));
+		if (IS_ERR(chunk))
+			return PTR_ERR(chunk);
+		cond_resched();
+	}
+	evs_free(loop->quota, chunk, sizeof(*chunk));
+	return 0;
+}
+
+/* Frees the name and turns everybody away. A thread that is inside leaves. */
+void evs_kill_loop(struct evs_loop *loop, int error)
+{
+	evs_unregister_loop(loop);
+	spin_lock_irq(&loop->lock);
+	if (evs_alive(loop)) {
+		evs_kick(&loop->core);
+		WRITE_ONCE(loop->dead, error);
+		evs_pass_on(loop);
+	}
+	spin_unlock_irq(&loop->lock);
+}
+
+/* Uses nothing of current, which may be a worker or a task without namespaces. */
+void evs_tear_down(struct evs_loop *loop)
+{
+	struct evs_core *core = &loop->core;
+	u32 cursor = 0;
+
+	lockdep_assert_held(&loop->owner_lock);
+	if (loop->finished)
+		return;
+	hrtimer_cancel(&loop->timer);
+	evs_stop_watchdog(loop);
+
+	spin_lock_irq(&loop->lock);
+	evs_update_time(loop);
+	while (evs_drop_all(core, &cursor))
+		evs_relax(loop);
+	/* Pairs with the acquire in the readers' poll and read: the last events come first. */
+	smp_store_release(&loop->finished, true);
+	for (u32 i = 0; i < loop->reader_count; i++)
+		evs_wake_reader(loop->readers[i]);
+	irq_work_queue(&loop->port_wake);
+	irq_work_queue(&loop->poll_wake);
+	spin_unlock_irq(&loop->lock);
+
+	evs_reap_watches(loop);
+	for (u32 place = 0; place < evs_chunk_places(core); place++) {
+		evs_free(loop->quota, core->chunks[place], sizeof(struct evs_chunk));
+		cond_resched();
+	}
+	evs_free(loop->quota, loop->tables, loop->tables_size);
+}
+
+/* The loop's file is gone, and with it every mapping. */
+void evs_release_loop(struct evs_loop *loop)
+{
+	evs_kill_loop(loop, -EPIPE);
+	mutex_lock(&loop->owner_lock);
+	evs_tear_down(loop);
+	mutex_unlock(&loop->owner_lock);
+	free_shared(loop);
+	evs_put_loop(loop);
+}
