@@ -6,7 +6,7 @@
 #include <linux/notifier.h>
 #include <net/sock.h>
 
-#include "netlink.h"
+#include "family.h"
 
 #define ALERT_SIZE 512
 

@@ -8,7 +8,7 @@
 #include <linux/module.h>
 
 #include "loop.h"
-#include "netlink.h"
+#include "family.h"
 
 static int create(const struct cred *cred, const struct evsched_create __user *arg)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The generic netlink family. Anyone can send to it, so every request checks who asks. */
-#include "netlink.h"
+#include "family.h"
 
 #include <linux/sort.h>
 #include <net/sock.h>

@@ -3,7 +3,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "netlink.h"
+#include "family.h"
 
 /* Copied under the lock, and written out after it. */
 struct info {

@@ -5,7 +5,7 @@
  * while the loop does.
  */
 #include "loop.h"
-#include "netlink.h"
+#include "family.h"
 
 #define ALL_LEVELS (EVSCHED_STATUS_LEVELS & ~(EVS_SYNC | EVS_ENTER | EVS_DUE_FRAME))
 #define SAMPLES_PER_THRESHOLD 5

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef EVSCHED_NETLINK_H
-#define EVSCHED_NETLINK_H
+#ifndef EVSCHED_FAMILY_H
+#define EVSCHED_FAMILY_H
 
 #include <net/genetlink.h>
 
