@@ -373,7 +373,7 @@ static const struct flag flags[] = {
 	FLAG_GLOBAL("policy", 0, "POLICY", "order tasks by edf, fair, sjf or FILE.bpf.o"),
 	FLAG_GLOBAL("engine", 0, "ENGINE", "kernel (default), or user: in this process"),
 	FLAG_GLOBAL("clock", 0, "CLOCK", "real (default), or virtual: exact and without waiting"),
-	{ "set", 0, "SECTION.KEY=V", "override a key of the file; repeatable", parse_override,
+	{ "set", 0, "KEY=VALUE", "override SECTION.KEY of the file; repeatable", parse_override,
 	  NULL },
 	{ "sweep", 0, "KEY=A,B,C", "run with each value of SECTION.KEY", parse_sweep, &sweep },
 	{ "dry-run", 0, NULL, "only check the workload, and print it in full", NULL, &dry_run },

@@ -81,8 +81,8 @@ static void add_if_known(struct json_object *json, const char *key, struct fact 
 struct json_object *experiment_environment(const struct experiment *experiment)
 {
 	struct json_object *json = must(json_object_new_object());
-	struct fact clockfeed =
-		read_fact("/sys/devices/system/clockfeed/clockfeed0/current_clockfeed", "");
+	struct fact clocksource =
+		read_fact("/sys/devices/system/clocksource/clocksource0/current_clocksource", "");
 	struct utsname system;
 
 	uname(&system);
@@ -91,7 +91,7 @@ struct json_object *experiment_environment(const struct experiment *experiment)
 	json_add_text(json, "clock", experiment->workload->virtual_clock ? "virtual" : "real");
 	json_add_text(json, "kernel", system.release);
 	json_add_text(json, "preemption", preemption(system.version).text);
-	json_add_text(json, "clockfeed", *clockfeed.text ? clockfeed.text : "unknown");
+	json_add_text(json, "clocksource", *clocksource.text ? clocksource.text : "unknown");
 	json_add_bool(json, "emulated", !strncmp(hypervisor().text, "TCG", 3));
 	add_if_known(json, "hypervisor", hypervisor());
 	json_add_text(json, "machine", system.machine);
