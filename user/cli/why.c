@@ -265,8 +265,8 @@ static int run_why(int argc, char **argv)
 									 &watch);
 	status = output_close(&out, status);
 	if (file && !trace.sched && on_real_clock(&survey))
-		remark("recorded by root with 'evsched trace --sched', a callback's time is split "
-		       "into on the CPU, asleep and preempted");
+		remark("with 'evsched trace --sched', as root, a trace also tells time on the CPU, "
+		       "asleep and preempted");
 	survey_free(&survey);
 	ending = trace_close(&trace);
 	return status ?: ending;

@@ -90,7 +90,7 @@ function drawAxes(plot, chart, xScale, yScale, x, y, width) {
 	text(-(CHART.top + bottom) / 2, 9, 'middle', chart.y.name, { transform: 'rotate(-90)' });
 	for (const limit of chart.limits) {
 		plot.append(svg('line', { class: 'limit', x1: CHART.left, x2: right, y1: y(limit.y), y2: y(limit.y) }));
-		text(right, y(limit.y) - 4, 'end', limit.name);
+		text(right, y(limit.y) - 4, 'end', limit.name, { class: 'limit-name' });
 	}
 }
 

@@ -242,8 +242,10 @@ class Timeline {
 let timeline = null;
 
 sections.timeline = (section, main) => {
-	section.busiest.forEach(labelColour);
+	const legend = section.busiest.map(label => html('span', {}, swatch(labelColour(label)), label));
+
 	timeline = new Timeline(section, main);
+	main.append(html('div', { class: 'legend' }, ...legend));
 	painters.push(() => timeline.draw());
 };
 

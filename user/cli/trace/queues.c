@@ -50,7 +50,7 @@ static void add(struct queues *queues, const struct evsched_event *event, uint64
 	item->due = event->due;
 	item->ordinal = ordinal;
 	item->posted = event->type == EVSCHED_EV_POST;
-	item->queue = timer && event->kind == EVSCHED_TASK ? QUEUE_TIMERS : queue_of(event);
+	item->queue = timer && event->due > event->time ? QUEUE_TIMERS : queue_of(event);
 	item->late_post = 0;
 	if (item->posted && timer && !repeats && event->due < event->time)
 		item->late_post = event->time;

@@ -6,7 +6,7 @@
 #include "events.h"
 #include "table.h"
 
-/* A timer counts here, not in its queue, whether or not it is due. */
+/* No event marks a deadline, so a timer that was posted ahead counts here until it starts. */
 #define QUEUE_TIMERS QUEUES
 
 /**

@@ -18,25 +18,28 @@ struct sentence {
 
 static const struct trace_loop *first_loop(const struct trace *trace)
 {
-	for (size_t i = 0; i < trace->streams; i++)
-		if (trace->loops[i])
-			return trace->loops[i];
-	return NULL;
+	size_t stream = 0;
+
+	while (!trace->loops[stream])
+		stream++;
+	return trace->loops[stream];
 }
 
 static struct sentence subject(const struct trace *trace)
 {
-	const struct trace_loop *first = first_loop(trace);
+	const struct evsched_event *loop;
 	struct sentence sentence;
 
-	if (trace->loop_count != 1)
+	if (trace->loop_count != 1) {
 		snprintf(sentence.text, sizeof(sentence.text), "%zu loops", trace->loop_count);
-	else
-		snprintf(sentence.text, sizeof(sentence.text),
-			 "Loop %s of pid %u, %s engine, %s clock",
-			 loop_title(first->identity.label, first->identity.loop).text,
-			 first->identity.pid, first->identity.loop ? "kernel" : "user",
-			 first->identity.flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
+		return sentence;
+	}
+	loop = &first_loop(trace)->identity;
+	snprintf(sentence.text, sizeof(sentence.text), "%s%s of pid %u, %s engine, %s clock",
+		 loop->loop ? "Loop " : "A private loop",
+		 loop->loop ? loop_title(loop->label, loop->loop).text : "", loop->pid,
+		 loop->loop ? "kernel" : "user",
+		 loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
 	return sentence;
 }
 
@@ -58,8 +61,8 @@ static struct sentence frame_totals(const struct survey *survey)
 	struct sentence sentence;
 
 	snprintf(sentence.text, sizeof(sentence.text),
-		 "%" PRIu64 " frames, %" PRIu64 " over budget, %" PRIu64
-		 " vsyncs missed; from vsync to end p50 %s, p99 %s, max %s",
+		 "Frames: %" PRIu64 " made, %" PRIu64 " over budget, %" PRIu64
+		 " skipped; from vsync to end p50 %s, p99 %s, max %s",
 		 survey->frames.count, survey->frames_missed, survey->vsyncs_missed,
 		 time_text(hist_percentile(&survey->frames, 50)).text,
 		 time_text(hist_percentile(&survey->frames, 99)).text,
