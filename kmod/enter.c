@@ -221,5 +221,6 @@ enum evsched_state evs_loop_state(struct evs_loop *loop)
 		return EVSCHED_STATE_STOPPED;
 	if (loop->asleep)
 		return EVSCHED_STATE_SLEEPING;
-	return READ_ONCE(loop->core.shared->running) ? EVSCHED_STATE_RUNNING : EVSCHED_STATE_OUTSIDE;
+	return READ_ONCE(loop->core.shared->running) ? EVSCHED_STATE_RUNNING :
+						       EVSCHED_STATE_OUTSIDE;
 }

@@ -59,8 +59,8 @@ static inline void fire(const struct evsched_event *event)
 		trace_evsched_start(event, event->loop, event->kind, waited, 0);
 		break;
 	case EVSCHED_EV_END:
-		trace_evsched_end(event, event->loop, event->kind, waited - min(waited, event->value),
-				  event->value);
+		trace_evsched_end(event, event->loop, event->kind,
+				  waited - min(waited, event->value), event->value);
 		break;
 	case EVSCHED_EV_CANCEL:
 		trace_evsched_cancel(event, event->loop, event->kind, waited, 0);

@@ -34,8 +34,9 @@ struct evs_caller evs_caller_of(const struct sk_buff *request);
 /* netlink_info.c. Each returns -EMSGSIZE, or -ENOENT if the loop has died. */
 int evs_put_identity(struct sk_buff *message, const struct evs_loop *loop,
 		     const struct evs_view *view);
-int evs_put_running(struct sk_buff *message, const struct evs_loop *loop, struct evsched_event event,
-		    const struct evs_who *who, const struct evs_view *view);
+int evs_put_running(struct sk_buff *message, const struct evs_loop *loop,
+		    struct evsched_event event, const struct evs_who *who,
+		    const struct evs_view *view);
 int evs_put_loop_info(struct sk_buff *message, struct evs_loop *loop, const struct evs_view *view);
 int evs_put_pending(struct sk_buff *message, struct evs_loop *loop, const struct evs_view *view);
 

@@ -51,7 +51,8 @@ static int read_request(struct evsched_open *request, unsigned int command, bool
 		return -EFAULT;
 	if (!memchr(request->name, 0, sizeof(request->name)))
 		return -ENAMETOOLONG;
-	if (request->flags & ~EVSCHED_OPEN_NONBLOCK || (command == EVSCHED_IOC_PORT && request->bytes))
+	if (request->flags & ~EVSCHED_OPEN_NONBLOCK ||
+	    (command == EVSCHED_IOC_PORT && request->bytes))
 		return -EINVAL;
 	return !!request->id + !!request->name[0] == !on_loop ? 0 : -EINVAL;
 }

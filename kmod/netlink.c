@@ -36,8 +36,8 @@ static const struct nla_policy settings_policy[] = {
 	[EVSCHED_SET_POLICY] = NLA_POLICY_VALIDATE_FN(NLA_U64, validate_setting),
 };
 
-#define LOOP_POLICY                                                                      \
-	[EVSCHED_A_ID] = { .type = NLA_U64 },                                            \
+#define LOOP_POLICY                                                                   \
+	[EVSCHED_A_ID] = { .type = NLA_U64 },                                         \
 	[EVSCHED_A_NAME] = { .type = NLA_NUL_STRING, .len = EVSCHED_LABEL_SIZE - 1 }, \
 	[EVSCHED_A_UID] = { .type = NLA_U32 }
 

@@ -37,8 +37,9 @@ int evs_put_identity(struct sk_buff *message, const struct evs_loop *loop,
 }
 
 /* A payload may be an address, so it stays out of netlink. */
-int evs_put_running(struct sk_buff *message, const struct evs_loop *loop, struct evsched_event event,
-		    const struct evs_who *who, const struct evs_view *view)
+int evs_put_running(struct sk_buff *message, const struct evs_loop *loop,
+		    struct evsched_event event, const struct evs_who *who,
+		    const struct evs_view *view)
 {
 	event.payload = 0;
 	evs_translate(loop, &event, who, view);
@@ -50,7 +51,8 @@ static void read_counters(const struct evs_loop *loop, u64 *counters)
 	const struct evs_core *core = &loop->core;
 	u64 now = core->is_virtual ? ktime_get_ns() : core->now;
 
-	counters[EVSCHED_C_CANCELLED] = core->counters.cancelled + READ_ONCE(core->shared->cancelled);
+	counters[EVSCHED_C_CANCELLED] = core->counters.cancelled +
+					READ_ONCE(core->shared->cancelled);
 	counters[EVSCHED_C_REFUSED] = core->counters.refused + READ_ONCE(core->shared->refused);
 	counters[EVSCHED_C_INVALID] = core->counters.invalid;
 	counters[EVSCHED_C_OUTSIDE] = core->counters.outside;
@@ -147,7 +149,8 @@ static void consider(struct evs_core *core, const struct evs_pending *pending, v
 
 	evs_describe(core, pending->body, EVSCHED_EV_WAITING, item);
 	item->payload = 0;
-	evs_translate(loop, item, evs_who_sent(loop, evs_sender_of(pending->body)), selection->view);
+	evs_translate(loop, item, evs_who_sent(loop, evs_sender_of(pending->body)),
+		      selection->view);
 	if (!selection->cut || by_age(item, &selection->items[EVSCHED_PENDING_MAX - 1]) < 0)
 		selection->count++;
 }
@@ -185,8 +188,9 @@ int evs_put_pending(struct sk_buff *message, struct evs_loop *loop, const struct
 			keep_oldest(selection);
 		cond_resched();
 	}
-	full = nla_put_64bit(message, EVSCHED_A_ITEMS, selection->count * sizeof(selection->items[0]),
-			     selection->items, EVSCHED_A_PAD) ||
+	full = nla_put_64bit(message, EVSCHED_A_ITEMS,
+			     selection->count * sizeof(selection->items[0]), selection->items,
+			     EVSCHED_A_PAD) ||
 	       (selection->cut && nla_put_flag(message, EVSCHED_A_CUT));
 	kvfree(selection);
 	return full ? -EMSGSIZE : 0;

@@ -113,8 +113,8 @@ static inline int try_send(struct evs_port *port, struct evsched_message *messag
 	if (unlikely(!port->latest || !is_current(port->latest)))
 		error = switch_sender(port);
 	if (likely(!error))
-		error = evs_alive(loop) ? evs_send(&loop->core, &port->latest->core, messages, count,
-						   port->latest->shift) :
+		error = evs_alive(loop) ? evs_send(&loop->core, &port->latest->core, messages,
+						   count, port->latest->shift) :
 					  -EPIPE;
 	if (likely(!error))
 		evs_pass_on(loop);
@@ -124,7 +124,8 @@ static inline int try_send(struct evs_port *port, struct evsched_message *messag
 
 static bool has_room(const struct evs_loop *loop, u32 count)
 {
-	return READ_ONCE(loop->dead) || loop->core.port_items - READ_ONCE(loop->outside_count) >= count;
+	return READ_ONCE(loop->dead) ||
+	       loop->core.port_items - READ_ONCE(loop->outside_count) >= count;
 }
 
 static noinline int wait_for_room(struct file *file, u32 count)

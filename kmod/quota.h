@@ -9,7 +9,13 @@
 /* Charged to the caller's memory cgroup. A failure is an answer, not news for the log. */
 #define EVS_GFP (GFP_KERNEL_ACCOUNT | __GFP_NOWARN | __GFP_ZERO)
 
-enum evs_resource { EVS_LOOPS, EVS_BYTES, EVS_WATCHES, EVS_SUBSCRIBERS, EVS_RESOURCES };
+enum evs_resource {
+	EVS_LOOPS,
+	EVS_BYTES,
+	EVS_WATCHES,
+	EVS_SUBSCRIBERS,
+	EVS_RESOURCES
+};
 
 struct evs_quota;
 

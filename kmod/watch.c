@@ -113,7 +113,8 @@ void evs_poll_watches(struct evs_loop *loop)
 	for (u32 i = 0; i < loop->core.poll_count; i++) {
 		struct evs_watch *watch = loop->core.polls[i];
 
-		watch->revents = mangle_poll(poll_file(container_of(watch, struct evs_file_watch, core)));
+		watch->revents =
+			mangle_poll(poll_file(container_of(watch, struct evs_file_watch, core)));
 	}
 }
 
@@ -164,7 +165,8 @@ static struct evs_file_watch *new_watch(struct evs_loop *loop, struct file *file
 {
 	struct evs_file_watch *watch;
 
-	if (READ_ONCE(loop->watches) >= loop->max_watches || evs_charge(loop->quota, EVS_WATCHES, 1))
+	if (READ_ONCE(loop->watches) >= loop->max_watches ||
+	    evs_charge(loop->quota, EVS_WATCHES, 1))
 		return ERR_PTR(-ENOSPC);
 	watch = evs_alloc(loop->quota, sizeof(*watch));
 	if (IS_ERR(watch)) {

@@ -7,12 +7,12 @@
 #include "loop.h"
 #include "family.h"
 
-#define ALL_LEVELS (EVSCHED_STATUS_LEVELS & ~(EVS_SYNC | EVS_ENTER | EVS_DUE_FRAME))
+#define ALL_LEVELS	      (EVSCHED_STATUS_LEVELS & ~(EVS_SYNC | EVS_ENTER | EVS_DUE_FRAME))
 #define SAMPLES_PER_THRESHOLD 5
-#define LONGEST_PERIOD (100 * NSEC_PER_MSEC)
+#define LONGEST_PERIOD	      (100 * NSEC_PER_MSEC)
 /* A sample this late means a suspend, a paused machine or a starved worker. */
-#define TOO_LATE (250 * NSEC_PER_MSEC)
-#define QUIET_SAMPLES 2
+#define TOO_LATE	       (250 * NSEC_PER_MSEC)
+#define QUIET_SAMPLES	       2
 #define MISSED_FRAMES_INTERVAL NSEC_PER_SEC
 
 static struct workqueue_struct *samplers;
@@ -30,7 +30,8 @@ static u64 setting(const struct evs_loop *loop, enum evsched_setting which)
 
 static u64 period_of(const struct evs_loop *loop)
 {
-	u64 threshold = min(setting(loop, EVSCHED_SET_LONG_TASK), setting(loop, EVSCHED_SET_STARVED));
+	u64 threshold = min(setting(loop, EVSCHED_SET_LONG_TASK),
+			    setting(loop, EVSCHED_SET_STARVED));
 
 	return min_t(u64, div_u64(threshold, SAMPLES_PER_THRESHOLD), LONGEST_PERIOD);
 }
@@ -98,7 +99,8 @@ static void check_callback(struct evs_loop *loop, bool running, u64 now, struct 
 		return;
 	callback->since = min(callback->since, known_start(loop, now));
 	if (worth_reporting(callback, now - callback->since, setting(loop, EVSCHED_SET_LONG_TASK)))
-		report(findings, (struct evs_alert){ EVSCHED_ALERT_LONG_TASK, now - callback->since });
+		report(findings,
+		       (struct evs_alert){ EVSCHED_ALERT_LONG_TASK, now - callback->since });
 }
 
 static void check_checkpoint(struct evs_loop *loop, bool in_checkpoint, u64 turns, u64 now,
@@ -114,8 +116,8 @@ static void check_checkpoint(struct evs_loop *loop, bool in_checkpoint, u64 turn
 	if (dog->callback.since > dog->checkpoint.since && jobs != dog->jobs_before &&
 	    !dog->callback.reported &&
 	    worth_reporting(&dog->checkpoint, length, setting(loop, EVSCHED_SET_LONG_TASK)))
-		report(findings,
-		       (struct evs_alert){ EVSCHED_ALERT_JOB_STORM, length, jobs - dog->jobs_before });
+		report(findings, (struct evs_alert){ EVSCHED_ALERT_JOB_STORM, length,
+						     jobs - dog->jobs_before });
 }
 
 static u32 prio_of(unsigned int level)
@@ -163,11 +165,13 @@ static void check_frames(struct evs_loop *loop, u64 now, struct findings *findin
 	if (dog->excused || total < dog->missed_frames)
 		dog->missed_frames = total;
 	missed = total - dog->missed_frames;
-	if (!missed || (dog->missed_reported_at && now - dog->missed_reported_at < MISSED_FRAMES_INTERVAL))
+	if (!missed ||
+	    (dog->missed_reported_at && now - dog->missed_reported_at < MISSED_FRAMES_INTERVAL))
 		return;
 	dog->missed_frames = total;
 	dog->missed_reported_at = now;
-	report(findings, (struct evs_alert){ EVSCHED_ALERT_MISSED_FRAMES, missed * period, missed });
+	report(findings,
+	       (struct evs_alert){ EVSCHED_ALERT_MISSED_FRAMES, missed * period, missed });
 }
 
 /* Says whether to go on sampling. */

@@ -16,17 +16,17 @@
 #include <linux/poll.h>
 #include <linux/string.h>
 
-#define evs_load(place) READ_ONCE(place)
+#define evs_load(place)		READ_ONCE(place)
 #define evs_store(place, value) WRITE_ONCE(place, value)
 /* Pairs with the library's release of submit_tail. */
 #define evs_load_acquire(place) smp_load_acquire(&(place))
 /* Pairs with the library's acquire of the status word and the epoch. */
 #define evs_store_release(place, value) smp_store_release(&(place), value)
-#define evs_read_barrier() smp_rmb() /* each use names its pair */
-#define evs_swap_if(place, old, new) (cmpxchg64(&(place), old, new) == (old))
-#define evs_divide(a, b) div64_u64(a, b)
-#define evs_first_bit(mask) ((unsigned int)__ffs(mask))
-#define evs_little_endian(word) ((__force u64)cpu_to_le64(word))
+#define evs_read_barrier()		smp_rmb() /* each use names its pair */
+#define evs_swap_if(place, old, new)	(cmpxchg64(&(place), old, new) == (old))
+#define evs_divide(a, b)		div64_u64(a, b)
+#define evs_first_bit(mask)		((unsigned int)__ffs(mask))
+#define evs_little_endian(word)		((__force u64)cpu_to_le64(word))
 
 #else
 
@@ -44,19 +44,19 @@ typedef __u32 u32;
 typedef __u64 u64;
 typedef __s64 s64;
 
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define likely(condition)		    __builtin_expect(!!(condition), 1)
+#define unlikely(condition)		    __builtin_expect(!!(condition), 0)
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-#define evs_load(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
-#define evs_store(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
-#define evs_load_acquire(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define evs_load(place)			__atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define evs_store(place, value)		__atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+#define evs_load_acquire(place)		__atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define evs_read_barrier() __atomic_thread_fence(__ATOMIC_ACQUIRE)
-#define evs_swap_if(place, old, new) __sync_bool_compare_and_swap(&(place), old, new)
-#define evs_divide(a, b) ((a) / (b))
-#define evs_first_bit(mask) ((unsigned int)__builtin_ctz(mask))
-#define evs_little_endian(word) htole64(word)
+#define evs_read_barrier()		__atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define evs_swap_if(place, old, new)	__sync_bool_compare_and_swap(&(place), old, new)
+#define evs_divide(a, b)		((a) / (b))
+#define evs_first_bit(mask)		((unsigned int)__builtin_ctz(mask))
+#define evs_little_endian(word)		htole64(word)
 
 #endif
 

@@ -12,8 +12,8 @@
 #include "order.h"
 
 #define EVS_CHUNK_ITEMS 256
-#define EVS_PAGE_NODES 256
-#define EVS_WORK_BATCH 256
+#define EVS_PAGE_NODES	256
+#define EVS_WORK_BATCH	256
 
 struct evs_link {
 	struct evs_link *next, *prev;

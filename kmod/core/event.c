@@ -63,7 +63,9 @@ void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type, 
 
 void evs_emit_loop_event(struct evs_core *core, u8 type, u64 due, u64 value)
 {
-	struct evsched_event event = { .type = type, .time = core->now, .due = due, .value = value };
+	struct evsched_event event = {
+		.type = type, .time = core->now, .due = due, .value = value
+	};
 
 	evs_emit(core, &event, NULL);
 }

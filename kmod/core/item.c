@@ -12,7 +12,8 @@ void evs_queue_task(struct evs_core *core, struct evs_item *item)
 
 	item->state = EVS_QUEUED;
 	if (item->body.due <= core->now) {
-		if (!evs_has(core, level) || evs_older(evs_item_of(core->lists[level].prev), item)) {
+		if (!evs_has(core, level) ||
+		    evs_older(evs_item_of(core->lists[level].prev), item)) {
 			evs_append(core, level, item);
 			return;
 		}
@@ -60,8 +61,8 @@ void evs_queue(struct evs_core *core, struct evs_item *item)
 		arm_timeout(core, item);
 		break;
 	default:
-		evs_append(core, item->body.flags & EVSCHED_F_OUTSIDE ? EVS_INBOX :
-									evs_item_level(item),
+		evs_append(core,
+			   item->body.flags & EVSCHED_F_OUTSIDE ? EVS_INBOX : evs_item_level(item),
 			   item);
 	}
 }

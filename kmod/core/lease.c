@@ -132,7 +132,8 @@ void evs_settle_lease(struct evs_core *core, bool inside)
 			continue;
 		}
 		if (unlikely(item->body.flags & EVSCHED_F_INTERVAL))
-			skip_missed_beats(core, &item->body, evs_load(core->shared->lease[i].missed));
+			skip_missed_beats(core, &item->body,
+					  evs_load(core->shared->lease[i].missed));
 		if (unlikely(inside) && i == started - 1 && lasts_to_its_end(item)) {
 			item->state = EVS_RUNNING;
 			core->unfinished = item;

@@ -108,7 +108,7 @@ static void set_times(struct evs_core *core, struct evs_body *body,
 
 /* Returns what the status word must show of it. */
 static u32 admit(struct evs_core *core, struct evs_sender *sender, struct evsched_message *message,
-		  s64 shift)
+		 s64 shift)
 {
 	struct evs_item *item = evs_item_of(core->free_outside);
 	struct evs_body *body = &item->body;

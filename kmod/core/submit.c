@@ -2,7 +2,7 @@
 /* The submission ring: the owner's posts, cancels and priority changes. */
 #include "internal.h"
 
-#define TIMED (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
+#define TIMED	  (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
 #define OWN_FLAGS (TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
 
 int evs_check_own(const struct evs_body *body)

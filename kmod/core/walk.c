@@ -166,7 +166,8 @@ bool evs_running(struct evs_core *core, struct evs_body *body)
 	struct evsched_shared *shared = core->shared;
 	u64 id = evs_load(shared->running);
 	u32 index = evs_load(shared->in_lease) - 1;
-	const struct evs_item *item = index < core->lease_count ? core->lease[index] : core->unfinished;
+	const struct evs_item *item = index < core->lease_count ? core->lease[index] :
+								  core->unfinished;
 
 	if (!id)
 		return false;

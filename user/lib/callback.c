@@ -134,7 +134,8 @@ void evl_run_lease(struct evsched_loop *loop, u32 guard)
 			tell_of_cancel(loop, entry, id);
 		else
 			run_leased(loop, level, entry, id);
-	} while (loop->leased && !((evl_status(loop) | loop->unsent | shared->held | guard) & ahead));
+	} while (loop->leased &&
+		 !((evl_status(loop) | loop->unsent | shared->held | guard) & ahead));
 	loop->in_callback = false;
 }
 

@@ -4,8 +4,8 @@
 
 /* The events of one enter, apart from those of its submissions: end, beat, sleep, frame, start. */
 #define EVENTS_PER_ENTER 8
-#define BATCH_EVENTS 2048
-#define READ_EVENTS 128
+#define BATCH_EVENTS	 2048
+#define READ_EVENTS	 128
 
 void evl_deliver_events(struct evsched_loop *loop, u32 submissions, bool at_once)
 {

@@ -126,7 +126,8 @@ static void vacate(struct evsched_loop *loop)
 
 		if (!evs_load(entry->id))
 			return;
-		if (loop->draining != EVL_NO_LEVEL && entry == evl_linked(loop->first[loop->draining]))
+		if (loop->draining != EVL_NO_LEVEL &&
+		    entry == evl_linked(loop->first[loop->draining]))
 			evs_store(shared->next_id, shared->next_id + 2);
 		else
 			evl_spill(loop, EVS_BIT(evs_level_of(entry->kind, entry->prio)));

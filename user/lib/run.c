@@ -4,7 +4,10 @@
 
 #define NO_BUDGET UINT64_MAX
 
-enum outcome { FINISHED, CUT_SHORT };
+enum outcome {
+	FINISHED,
+	CUT_SHORT
+};
 
 struct turn {
 	u32 flags; /* EVSCHED_ENTER_NOWAIT, or 0 */

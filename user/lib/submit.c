@@ -49,7 +49,8 @@ static int call_enter(struct evsched_loop *loop, u32 flags)
 /* Hands over the submissions, from anywhere. */
 int evl_flush(struct evsched_loop *loop)
 {
-	return call_enter(loop, EVSCHED_ENTER_NOLEASE | (loop->in_callback ? EVSCHED_ENTER_INSIDE : 0));
+	return call_enter(loop,
+			  EVSCHED_ENTER_NOLEASE | (loop->in_callback ? EVSCHED_ENTER_INSIDE : 0));
 }
 
 static void send_entry(struct evsched_loop *loop, unsigned int level, struct evsched_entry *pooled)

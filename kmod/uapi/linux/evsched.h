@@ -10,32 +10,32 @@
 #include <linux/ioctl.h>
 
 #define EVSCHED_ABI_VERSION 1
-#define EVSCHED_DEVICE "/dev/evsched"
+#define EVSCHED_DEVICE	    "/dev/evsched"
 
 /* Limits of one loop. */
-#define EVSCHED_ITEMS_DEFAULT 65536
-#define EVSCHED_ITEMS_MAX 1048576
-#define EVSCHED_PORT_ITEMS_DEFAULT 1024
-#define EVSCHED_PORT_ITEMS_MAX 65536
-#define EVSCHED_WATCHES_DEFAULT 4096
-#define EVSCHED_WATCHES_MAX 65536
-#define EVSCHED_PORTS_MAX 1024
-#define EVSCHED_READERS_MAX 8
-#define EVSCHED_READER_BYTES_MIN 4096
+#define EVSCHED_ITEMS_DEFAULT	     65536
+#define EVSCHED_ITEMS_MAX	     1048576
+#define EVSCHED_PORT_ITEMS_DEFAULT   1024
+#define EVSCHED_PORT_ITEMS_MAX	     65536
+#define EVSCHED_WATCHES_DEFAULT	     4096
+#define EVSCHED_WATCHES_MAX	     65536
+#define EVSCHED_PORTS_MAX	     1024
+#define EVSCHED_READERS_MAX	     8
+#define EVSCHED_READER_BYTES_MIN     4096
 #define EVSCHED_READER_BYTES_DEFAULT (1 << 20)
-#define EVSCHED_READER_BYTES_MAX (16 << 20)
-#define EVSCHED_BATCH_MAX 256
+#define EVSCHED_READER_BYTES_MAX     (16 << 20)
+#define EVSCHED_BATCH_MAX	     256
 
-#define EVSCHED_TIME_MAX 0x7fffffffffffffffULL /* later times saturate; "never" */
-#define EVSCHED_INTERVAL_MIN 100000ULL
-#define EVSCHED_FRAME_PERIOD_MIN 1000000ULL
+#define EVSCHED_TIME_MAX	     0x7fffffffffffffffULL /* later times saturate; "never" */
+#define EVSCHED_INTERVAL_MIN	     100000ULL
+#define EVSCHED_FRAME_PERIOD_MIN     1000000ULL
 #define EVSCHED_FRAME_PERIOD_DEFAULT 16666667ULL
-#define EVSCHED_FRAME_PERIOD_MAX 1000000000ULL
-#define EVSCHED_IDLE_MAX 50000000ULL
-#define EVSCHED_ALERT_TIME_MIN 10000000ULL
-#define EVSCHED_ALERT_TIME_MAX 3600000000000ULL
-#define EVSCHED_LONG_TASK_DEFAULT 50000000ULL
-#define EVSCHED_STARVED_DEFAULT 1000000000ULL
+#define EVSCHED_FRAME_PERIOD_MAX     1000000000ULL
+#define EVSCHED_IDLE_MAX	     50000000ULL
+#define EVSCHED_ALERT_TIME_MIN	     10000000ULL
+#define EVSCHED_ALERT_TIME_MAX	     3600000000000ULL
+#define EVSCHED_LONG_TASK_DEFAULT    50000000ULL
+#define EVSCHED_STARVED_DEFAULT	     1000000000ULL
 
 /**
  * enum evsched_setting - what can be changed on a live loop
@@ -64,7 +64,7 @@ enum evsched_setting {
 	EVSCHED_SETTINGS
 };
 
-#define EVSCHED_LOOP_VIRTUAL 0x1 /* a virtual clock, which starts at 0 */
+#define EVSCHED_LOOP_VIRTUAL	0x1 /* a virtual clock, which starts at 0 */
 #define EVSCHED_LOOP_UNREF_NAME 0x2 /* the name alone does not keep the loop running */
 
 /**
@@ -173,19 +173,19 @@ struct evsched_set {
 
 /* On the device; the last two on a loop too. */
 #define EVSCHED_IOC_VERSION _IO(EVSCHED_IOC_TYPE, 0x00)
-#define EVSCHED_IOC_CREATE _IOW(EVSCHED_IOC_TYPE, 0x01, struct evsched_create)
-#define EVSCHED_IOC_PORT _IOW(EVSCHED_IOC_TYPE, 0x02, struct evsched_open)
-#define EVSCHED_IOC_READER _IOW(EVSCHED_IOC_TYPE, 0x03, struct evsched_open)
+#define EVSCHED_IOC_CREATE  _IOW(EVSCHED_IOC_TYPE, 0x01, struct evsched_create)
+#define EVSCHED_IOC_PORT    _IOW(EVSCHED_IOC_TYPE, 0x02, struct evsched_open)
+#define EVSCHED_IOC_READER  _IOW(EVSCHED_IOC_TYPE, 0x03, struct evsched_open)
 
 /* On a loop, from any thread of its owner. linux/evsched_ring.h has those that run it. */
-#define EVSCHED_IOC_SET _IOW(EVSCHED_IOC_TYPE, 0x10, struct evsched_set)
+#define EVSCHED_IOC_SET	  _IOW(EVSCHED_IOC_TYPE, 0x10, struct evsched_set)
 #define EVSCHED_IOC_VSYNC _IO(EVSCHED_IOC_TYPE, 0x11)
-#define EVSCHED_IOC_KICK _IO(EVSCHED_IOC_TYPE, 0x12)
+#define EVSCHED_IOC_KICK  _IO(EVSCHED_IOC_TYPE, 0x12)
 
 /* On a port. EVSCHED_IOC_DRAIN waits until nothing of the port's is pending. */
-#define EVSCHED_IOC_SEND _IOWR(EVSCHED_IOC_TYPE, 0x30, struct evsched_message)
+#define EVSCHED_IOC_SEND       _IOWR(EVSCHED_IOC_TYPE, 0x30, struct evsched_message)
 #define EVSCHED_IOC_SEND_BATCH _IOW(EVSCHED_IOC_TYPE, 0x31, struct evsched_batch)
-#define EVSCHED_IOC_RESULTS _IOR(EVSCHED_IOC_TYPE, 0x32, struct evsched_results)
-#define EVSCHED_IOC_DRAIN _IOR(EVSCHED_IOC_TYPE, 0x33, struct evsched_results)
+#define EVSCHED_IOC_RESULTS    _IOR(EVSCHED_IOC_TYPE, 0x32, struct evsched_results)
+#define EVSCHED_IOC_DRAIN      _IOR(EVSCHED_IOC_TYPE, 0x33, struct evsched_results)
 
 #endif

@@ -50,21 +50,21 @@ enum evsched_prio {
 #define EVSCHED_PRIO_MASK 3
 
 /* What an item is, beyond its kind. Events, ring entries and callbacks all see these. */
-#define EVSCHED_F_TIMER 0x0001 /* due at a deadline, not at its post */
-#define EVSCHED_F_INTERVAL 0x0002 /* repeats, under one id */
-#define EVSCHED_F_WATCH 0x0004 /* runs, under one id, whenever a file is ready */
-#define EVSCHED_F_KEYED 0x0008 /* a job that later posts merge into */
-#define EVSCHED_F_OUTSIDE 0x0010 /* came through a port */
+#define EVSCHED_F_TIMER	    0x0001 /* due at a deadline, not at its post */
+#define EVSCHED_F_INTERVAL  0x0002 /* repeats, under one id */
+#define EVSCHED_F_WATCH	    0x0004 /* runs, under one id, whenever a file is ready */
+#define EVSCHED_F_KEYED	    0x0008 /* a job that later posts merge into */
+#define EVSCHED_F_OUTSIDE   0x0010 /* came through a port */
 #define EVSCHED_F_TIMED_OUT 0x0020 /* an idle callback that became a normal task */
-#define EVSCHED_F_APPROX 0x0040 /* posted while unobserved: its due time is a lower bound */
-#define EVSCHED_F_NOTIFY 0x0080 /* its port learns of its end at once */
+#define EVSCHED_F_APPROX    0x0040 /* posted while unobserved: its due time is a lower bound */
+#define EVSCHED_F_NOTIFY    0x0080 /* its port learns of its end at once */
 #define EVSCHED_F_CANCELLED 0x0100 /* cancelled from outside the loop's thread */
-#define EVSCHED_F_STALE 0x0200 /* a watch whose file was no longer ready */
-#define EVSCHED_F_DROPPED 0x0400 /* ended with its loop */
-#define EVSCHED_F_UNREF 0x0800 /* does not keep its loop running */
+#define EVSCHED_F_STALE	    0x0200 /* a watch whose file was no longer ready */
+#define EVSCHED_F_DROPPED   0x0400 /* ended with its loop */
+#define EVSCHED_F_UNREF	    0x0800 /* does not keep its loop running */
 /* Only in EVSCHED_EV_LOOP. */
 #define EVSCHED_F_VIRTUAL 0x4000 /* the loop has a virtual clock */
-#define EVSCHED_F_CUT 0x8000 /* the snapshot leaves out some waiting items */
+#define EVSCHED_F_CUT	  0x8000 /* the snapshot leaves out some waiting items */
 
 /**
  * enum evsched_event_type - what happened
@@ -155,7 +155,10 @@ struct evsched_event {
  * @EVSCHED_POLICY_READY: a task became ready and needs a key
  * @EVSCHED_POLICY_RAN: a task ended
  */
-enum evsched_policy_op { EVSCHED_POLICY_READY, EVSCHED_POLICY_RAN };
+enum evsched_policy_op {
+	EVSCHED_POLICY_READY,
+	EVSCHED_POLICY_RAN
+};
 
 /**
  * struct evsched_policy_ctx - the argument of the writable raw tracepoint evsched_policy

@@ -12,8 +12,8 @@
 /* The family's version is EVSCHED_ABI_VERSION. */
 #define EVSCHED_GENL_NAME "evsched"
 
-#define EVSCHED_PENDING_MAX 200 /* waiting items in one reply */
-#define EVSCHED_CANCEL_MAX 2048 /* ids in one request */
+#define EVSCHED_PENDING_MAX	     200 /* waiting items in one reply */
+#define EVSCHED_CANCEL_MAX	     2048 /* ids in one request */
 #define EVSCHED_USER_SUBSCRIBERS_MAX 64
 
 /**

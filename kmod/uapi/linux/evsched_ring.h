@@ -9,8 +9,8 @@
 #include <linux/evsched.h>
 
 #define EVSCHED_SUBMIT_ENTRIES 256
-#define EVSCHED_LEASE_ENTRIES 128
-#define EVSCHED_POOL_ENTRIES 1024
+#define EVSCHED_LEASE_ENTRIES  128
+#define EVSCHED_POOL_ENTRIES   1024
 
 /*
  * The order of the contract, best first. A level is a bit of the status word, so the next
@@ -35,11 +35,11 @@ enum evsched_level {
 };
 
 /* The status word: the levels at which the module holds ready items, and these. */
-#define EVSCHED_STATUS_LEVELS ((1U << EVSCHED_LEVELS) - 1)
+#define EVSCHED_STATUS_LEVELS	((1U << EVSCHED_LEVELS) - 1)
 #define EVSCHED_STATUS_OBSERVED 0x10000 /* every step must pass through the module */
-#define EVSCHED_STATUS_STAMP 0x20000 /* no interrupt marks the next deadline: read the clock */
-#define EVSCHED_STATUS_KEEP 0x40000 /* a name, port, outside item or open frame is left */
-#define EVSCHED_STATUS_NOTICE 0x80000 /* an own item was cancelled from outside */
+#define EVSCHED_STATUS_STAMP	0x20000 /* no interrupt marks the next deadline: read the clock */
+#define EVSCHED_STATUS_KEEP	0x40000 /* a name, port, outside item or open frame is left */
+#define EVSCHED_STATUS_NOTICE	0x80000 /* an own item was cancelled from outside */
 
 /*
  * The owner's ids are odd and the module's even. Each side stays above what it has seen of the
@@ -48,9 +48,9 @@ enum evsched_level {
  * An entry's id is also the word that settles a start against an outside cancel. The library
  * exchanges it for EVSCHED_ID_TAKEN; the module tries once to set EVSCHED_ID_CANCELLED in it.
  */
-#define EVSCHED_ID_MAX (1ULL << 62)
+#define EVSCHED_ID_MAX	     (1ULL << 62)
 #define EVSCHED_ID_CANCELLED (1ULL << 63)
-#define EVSCHED_ID_TAKEN (~0ULL)
+#define EVSCHED_ID_TAKEN     (~0ULL)
 
 enum evsched_op {
 	EVSCHED_OP_POST = 1,
@@ -185,15 +185,15 @@ struct evsched_shared {
 };
 
 /* The argument of EVSCHED_IOC_ENTER. */
-#define EVSCHED_ENTER_NOWAIT 0x01 /* do not sleep, and do not move a virtual clock */
-#define EVSCHED_ENTER_NOLEASE 0x02 /* only settle the lease and take the submissions */
-#define EVSCHED_ENTER_INSIDE 0x04 /* with NOLEASE: the running callback has not ended */
+#define EVSCHED_ENTER_NOWAIT	 0x01 /* do not sleep, and do not move a virtual clock */
+#define EVSCHED_ENTER_NOLEASE	 0x02 /* only settle the lease and take the submissions */
+#define EVSCHED_ENTER_INSIDE	 0x04 /* with NOLEASE: the running callback has not ended */
 #define EVSCHED_ENTER_CHECKPOINT 0x08 /* lease only ticks and jobs */
-#define EVSCHED_ENTER_IN_JOBS 0x10 /* the last callback was a job */
-#define EVSCHED_ENTER_UNREF 0x20 /* no own item is referenced: go on only for STATUS_KEEP */
-#define EVSCHED_ENTER_FLAGS 0x3f
+#define EVSCHED_ENTER_IN_JOBS	 0x10 /* the last callback was a job */
+#define EVSCHED_ENTER_UNREF	 0x20 /* no own item is referenced: go on only for STATUS_KEEP */
+#define EVSCHED_ENTER_FLAGS	 0x3f
 
-#define EVSCHED_WATCH_EDGE 0x1 /* run after each wake-up, not while the file stays ready */
+#define EVSCHED_WATCH_EDGE  0x1 /* run after each wake-up, not while the file stays ready */
 #define EVSCHED_WATCH_VSYNC 0x2 /* each wake-up is also a vsync */
 
 /**
@@ -216,9 +216,9 @@ struct evsched_watch {
  * On a loop, one thread at a time. EVSCHED_IOC_GROW takes the capacity wanted and returns that
  * granted. EVSCHED_IOC_CANCEL takes the address of an id that the module holds.
  */
-#define EVSCHED_IOC_ENTER _IO(EVSCHED_IOC_TYPE, 0x20)
-#define EVSCHED_IOC_GROW _IO(EVSCHED_IOC_TYPE, 0x21)
-#define EVSCHED_IOC_WATCH _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
+#define EVSCHED_IOC_ENTER  _IO(EVSCHED_IOC_TYPE, 0x20)
+#define EVSCHED_IOC_GROW   _IO(EVSCHED_IOC_TYPE, 0x21)
+#define EVSCHED_IOC_WATCH  _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
 #define EVSCHED_IOC_CANCEL _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
 
 #endif

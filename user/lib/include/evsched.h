@@ -22,7 +22,7 @@ extern "C" {
 
 #define EVSCHED_USEC 1000ULL
 #define EVSCHED_MSEC 1000000ULL
-#define EVSCHED_SEC 1000000000ULL
+#define EVSCHED_SEC  1000000000ULL
 
 struct evsched_loop;
 struct evsched_port;
@@ -40,7 +40,11 @@ typedef void (*evsched_fn)(struct evsched_loop *loop, void *arg);
  * @EVSCHED_ENGINE_KERNEL: the module
  * @EVSCHED_ENGINE_USER: this process. No names, policies, alerts or outside observers.
  */
-enum evsched_engine { EVSCHED_ENGINE_DEFAULT, EVSCHED_ENGINE_KERNEL, EVSCHED_ENGINE_USER };
+enum evsched_engine {
+	EVSCHED_ENGINE_DEFAULT,
+	EVSCHED_ENGINE_KERNEL,
+	EVSCHED_ENGINE_USER
+};
 
 /**
  * struct evsched_config - how to open a loop; zero means the default
