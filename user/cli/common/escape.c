@@ -72,15 +72,17 @@ static char *escape_characters(char *to, const char *text, size_t left, enum esc
 {
 	while (left) {
 		uint32_t code;
-		size_t length = decode(text, left, &code);
+		size_t length;
 
+		if (*text >= ' ' && *text <= '~' && !replacement(*text, how)) {
+			*to++ = *text++;
+			left--;
+			continue;
+		}
+		length = decode(text, left, &code);
 		if (length && !is_active(code)) {
-			if (length > 1)
-				to = mempcpy(to, text, length);
-			else if (replacement(*text, how))
-				to = stpcpy(to, replacement(*text, how));
-			else
-				*to++ = *text;
+			to = length > 1 ? mempcpy(to, text, length) :
+					  stpcpy(to, replacement(*text, how));
 		} else if (how == ESCAPE_JSON) {
 			to = put_hex(to, "\\u", length ? code : 0xfffd, 4);
 		} else {
@@ -188,7 +190,7 @@ int text_width(const char *text)
 
 	while (*text) {
 		uint32_t code;
-		size_t length = decode(text, SIZE_MAX, &code);
+		size_t length = *text & 0x80 ? decode(text, SIZE_MAX, &code) : 1;
 
 		width += length > 1 ? character_width(code) : 1;
 		text += length + !length;

@@ -22,15 +22,23 @@ static inline char *put_blanks(char *p, int count)
 /* At least @width characters, filled on the left with @fill. */
 static inline char *put_digits(char *p, uint64_t value, int width, char fill)
 {
-	char digits[20], *end = digits + sizeof(digits), *first = end;
+	static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+				    "25262728293031323334353637383940414243444546474849"
+				    "50515253545556575859606162636465666768697071727374"
+				    "75767778798081828384858687888990919293949596979899";
+	int count = 1;
+	char *end;
 
-	do {
-		*--first = (char)('0' + value % 10);
-		value /= 10;
-	} while (value);
-	for (; width > end - first; width--)
+	for (uint64_t limit = 10; count < 20 && value >= limit; limit *= 10)
+		count++;
+	for (; width > count; width--)
 		*p++ = fill;
-	return mempcpy(p, first, end - first);
+	end = p + count;
+	for (; count > 1; count -= 2, value /= 100)
+		memcpy(p + count - 2, pairs + 2 * (value % 100), 2);
+	if (count)
+		*p = (char)('0' + value);
+	return end;
 }
 
 static inline char *put_number(char *p, uint64_t value)
