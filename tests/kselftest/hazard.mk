@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+# The tests of the module's defences. Unlike the others they share compiled helpers, and some
+# link libnl and libbpf.
+
+PKGS_tests/kselftest += libnl-genl-3.0
+PKGS_tests/kselftest/support/netlink.c := libnl-genl-3.0
+PKGS_tests/kselftest/support/probes.c := libbpf
+
+HAZARD_SUPPORT := $(wildcard tests/kselftest/support/*.c)
+HAZARD_SUPPORT_m32 := $(addprefix tests/kselftest/support/,system.c loops.c)
+HAZARD_SUPPORT_plain := $(HAZARD_SUPPORT)
+
+HAZARD_TOPICS := $(patsubst tests/kselftest/hazard_%.c,%,$(wildcard tests/kselftest/hazard_*.c))
+HAZARD_TOPICS_m32 := ioctl lifetime limits ring watch
+
+# $(call hazard-programs,TOPICS,VARIANT)
+hazard-programs = $(1:%=build/tests/hazard/$2/hazard_%)
+
+$(foreach variant,plain m32,$(foreach topic,$(or $(HAZARD_TOPICS_$(variant)),$(HAZARD_TOPICS)), \
+	$(call program,$(call hazard-programs,$(topic),$(variant)), \
+		tests/kselftest/hazard_$(topic).c $(HAZARD_SUPPORT_$(variant)),$(variant))))
+
+# hazard-tree-rule NAME,PROGRAMS: the layout that run_kselftest.sh expects.
+define hazard-tree-rule
+build/tests/kselftest/$1: $2 tests/kselftest/settings | $(KSRC)/.ready
+	$$(Q)rm -rf $$@ && mkdir -p $$@/evsched && cp $$^ $$@/evsched
+	$$(Q)cp -r $(KSELFTEST)/run_kselftest.sh $(KSELFTEST)/kselftest $$@
+	$$(Q)printf 'evsched:%s\n' $(notdir $2) >$$@/kselftest-list.txt
+endef
+
+# $(call hazard-suite,NAME,TOPICS,VARIANT[,ONLY THESE KERNELS])
+hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))$(call \
+	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),,$4)
+
+$(call hazard-suite,hazard,$(filter-out alloc,$(HAZARD_TOPICS)),plain)
+$(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)
+$(call hazard-suite,hazard-alloc,alloc,plain,debug)

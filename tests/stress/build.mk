@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0
+
+CFLAGS_tests/stress := -isystem $(KSELFTEST)
+GENERATED_tests/stress := $(KSRC)/.ready
+PKGS_tests/stress := libnl-genl-3.0
+
+STRESS := build/tests/stress/stress
+SOAK := build/tests/stress/soak
+UNLOAD := $(call hazard-programs,unload,plain)
+
+$(call program,$(STRESS),tests/stress/stress.c tests/stress/actions.c $(HAZARD_SUPPORT))
+$(call program,$(SOAK),tests/stress/soak.c $(HAZARD_SUPPORT))
+
+STRESS_SECONDS ?= 900
+STRESS_SEED ?= 2
+
+$(call guest-suite,stress,$(STRESS),$(STRESS) 10)
+$(call guest-suite,soak,$(SOAK),$(SOAK) 100000)
+
+$(call guest-suite,stress-long,$(STRESS),$(STRESS) $(STRESS_SECONDS) $(STRESS_SEED),--timeout 1700,debug)
+$(call guest-suite,soak-long,$(SOAK),$(SOAK) 10000000,--timeout 1700,6.12)
+$(call guest-suite,unload-long,$(UNLOAD),env UNLOAD_ROUNDS=200 $(UNLOAD),--timeout 1500,6.12)
+SLOW_SUITES += stress-long soak-long unload-long

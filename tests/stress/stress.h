@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef STRESS_H
+#define STRESS_H
+
+#include "../kselftest/support/netlink.h"
+
+/* Each thread's generator. */
+extern __thread uint64_t seed;
+
+static inline uint32_t below(uint32_t bound)
+{
+	return random_below(&seed, bound);
+}
+
+static inline bool one_in(uint32_t chances)
+{
+	return !below(chances);
+}
+
+#define ANY(array) ((array)[below(ARRAY_SIZE(array))])
+
+/* A number from where limits and overflows are. */
+uint64_t odd_number(void);
+/* Overwrites one aligned field of some width with such a number. */
+void corrupt(void *data, size_t size);
+
+/*
+ * A loop and what belongs to it. Any thread uses and replaces any of it at any time. Descriptors
+ * that are closed meanwhile are part of the test, and the mapping's address stays valid.
+ */
+struct target {
+	int loop;
+	int ports[2];
+	int readers[2];
+	struct evsched_shared *shared;
+	uint64_t id;
+	uint64_t next_id;
+};
+
+struct action {
+	const char *name;
+	long (*run)(struct target *target);
+	unsigned int weight;
+};
+
+extern const struct action actions[];
+extern const size_t action_count;
+
+void open_watched_files(void);
+long replace_loop(struct target *target);
+void scribble(struct target *target);
+
+#endif
