@@ -10,6 +10,7 @@ static const struct command *const commands[] = {
 	&cmd_serve,
 	&cmd_cancel,
 	&cmd_run,
+	&cmd_js,
 	&cmd_trace,
 	&cmd_latency,
 	&cmd_why,
