@@ -1,0 +1,22 @@
+// Signals: reasons, dependent signals and timeouts.
+const outcome = (run) => { try { return 'gives ' + run(); } catch (e) { return 'throws ' + e.name; } };
+const show = (name, run) => console.log(name + ' ' + outcome(run));
+const control = new AbortController();
+const other = new AbortController();
+const any = AbortSignal.any([other.signal, control.signal]);
+control.signal.onabort = (event) => console.log(`source: ${event.type}, trusted ${event.isTrusted}`);
+any.addEventListener('abort', () => console.log('dependent: ' + (any.reason === control.signal.reason)));
+show('before', () => [control.signal.aborted, control.signal.reason, control.signal.throwIfAborted()]);
+control.abort();
+control.abort('again');
+other.abort();
+const { reason } = control.signal;
+show('reason', () => [reason.name, reason.code, reason.message, reason instanceof DOMException, reason instanceof Error]);
+show('throwIfAborted', () => control.signal.throwIfAborted());
+show('null reason', () => AbortSignal.abort(null).reason);
+show('born aborted', () => AbortSignal.any([AbortSignal.abort('why')]).reason);
+show('new AbortSignal', () => new AbortSignal());
+show('any of a number', () => AbortSignal.any([1]));
+const keep = setTimeout(() => {}, 60000);
+const timeout = AbortSignal.timeout(5);
+timeout.onabort = () => { console.log(timeout.reason.name); clearTimeout(keep); };

@@ -1,0 +1,21 @@
+// What the console makes of values.
+console.log('text', 1, -0, 2n, null, undefined, true, Symbol('s'), ['it\'s', 'a\nb']);
+console.log('%s is %d%%, %i %f %j %O%c!', 'x', '5', 2.5, '1.5', { a: 1 }, [1], 'color: red', 'more');
+console.log({ a: { b: { c: { d: 1 } } }, 'odd-key': [[[[1]]]], [Symbol('k')]: 1, get g() { return 1; } });
+console.log([], {}, [1, , , 4], new Map([['k', { v: 1 }]]), new Set([1]), Object.create(null), /x/g, new Date(0));
+console.log(Promise.resolve(4), new Promise(() => {}), function named() {}, async () => {}, class A extends Map {});
+console.log(new (class Point { x = 1; })(), new Uint8Array(2), new Number(3), Object.assign([1], { extra: 2 }));
+const loop = { name: 'loop' };
+loop.self = loop;
+console.log(loop);
+console.log(Array.from({ length: 30 }, (_, i) => i * i));
+console.log(Array.from({ length: 120 }, (_, i) => i));
+console.log(['alpha', 'beta', 'gamma', 'delta', 'epsilon', 'zeta', 'eta', 'theta']);
+console.log([{ status: 'fulfilled', value: 'the first of them' }, { status: 'rejected', reason: 'the second' }]);
+console.group('group');
+console.count();
+console.count();
+console.groupEnd();
+console.table([{ a: 1, b: 'x' }, { a: 22 }]);
+process.stdout.write('no newline, ');
+console.log();
