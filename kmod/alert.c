@@ -13,7 +13,6 @@
 struct subscriber {
 	struct list_head link; /* subscribers_lock */
 	struct sock *socket;
-	u32 portid;
 	struct evs_caller caller;
 	struct pid *pid; /* these two pin the caller's view */
 	const struct cred *cred;
@@ -26,65 +25,62 @@ static LIST_HEAD(subscribers);
 static void free_subscriber(struct subscriber *subscriber)
 {
 	list_del(&subscriber->link);
-	evs_uncharge(subscriber->quota, EVS_SUBSCRIBERS, 1);
-	evs_put_quota(subscriber->quota);
+	if (subscriber->quota)
+		evs_put_quota(subscriber->quota);
 	put_cred(subscriber->cred);
 	put_pid(subscriber->pid);
 	sock_put(subscriber->socket);
 	kfree(subscriber);
 }
 
-static int add_subscriber(struct sk_buff *request)
+static void unsubscribe(struct subscriber *subscriber)
 {
-	struct subscriber *subscriber;
-	int error = -ENOMEM;
+	evs_uncharge(subscriber->quota, EVS_SUBSCRIBERS, 1);
+	free_subscriber(subscriber);
+}
+
+static bool is_subscribed(const struct sock *socket)
+{
+	const struct subscriber *subscriber;
 
 	lockdep_assert_held(&subscribers_lock);
 	list_for_each_entry(subscriber, &subscribers, link)
-		if (subscriber->socket == NETLINK_CB(request).sk)
-			return 0;
-
-	subscriber = kmalloc(sizeof(*subscriber), EVS_GFP);
-	if (!subscriber)
-		return error;
-	subscriber->caller = evs_caller_of(request);
-	subscriber->quota = evs_get_quota(subscriber->caller.uid);
-	if (!subscriber->quota)
-		goto free;
-	error = evs_charge(subscriber->quota, EVS_SUBSCRIBERS, 1);
-	if (error)
-		goto put_quota;
-
-	subscriber->socket = NETLINK_CB(request).sk;
-	sock_hold(subscriber->socket);
-	subscriber->portid = NETLINK_CB(request).portid;
-	subscriber->pid = get_pid(task_tgid(current));
-	subscriber->cred = get_cred(evs_opener_of(request));
-	list_add(&subscriber->link, &subscribers);
-	return 0;
-
-put_quota:
-	evs_put_quota(subscriber->quota);
-free:
-	kfree(subscriber);
-	return error;
+		if (subscriber->socket == socket)
+			return true;
+	return false;
 }
 
+/* Allocates before it locks: every watchdog needs the lock, and a cgroup can stall. */
 int evs_subscribe(struct sk_buff *request, struct genl_info *info)
 {
-	int error;
+	struct subscriber *subscriber = kmalloc(sizeof(*subscriber), EVS_GFP);
+	int error = 0;
+
+	if (!subscriber)
+		return -ENOMEM;
+	INIT_LIST_HEAD(&subscriber->link);
+	subscriber->socket = NETLINK_CB(request).sk;
+	sock_hold(subscriber->socket);
+	subscriber->caller = evs_caller_of(request);
+	subscriber->pid = get_pid(task_tgid(current));
+	subscriber->cred = get_cred(evs_opener_of(request));
+	subscriber->quota = evs_get_quota(subscriber->caller.uid);
 
 	mutex_lock(&subscribers_lock);
-	error = add_subscriber(request);
+	if (!subscriber->quota) {
+		error = -ENOMEM;
+	} else if (!is_subscribed(subscriber->socket)) {
+		error = evs_charge(subscriber->quota, EVS_SUBSCRIBERS, 1);
+		if (!error)
+			list_add(&subscriber->link, &subscribers);
+	}
+	if (list_empty(&subscriber->link))
+		free_subscriber(subscriber);
 	mutex_unlock(&subscribers_lock);
+
 	if (error == -ENOSPC)
 		GENL_SET_ERR_MSG(info, "this user has too many subscriptions");
 	return error;
-}
-
-static bool is_closed(const struct subscriber *subscriber)
-{
-	return sock_flag(subscriber->socket, SOCK_DEAD);
 }
 
 static int socket_released(struct notifier_block *block, unsigned long event, void *data)
@@ -96,8 +92,8 @@ static int socket_released(struct notifier_block *block, unsigned long event, vo
 		return NOTIFY_DONE;
 	mutex_lock(&subscribers_lock);
 	list_for_each_entry_safe(subscriber, next, &subscribers, link)
-		if (is_closed(subscriber))
-			free_subscriber(subscriber);
+		if (sock_flag(subscriber->socket, SOCK_DEAD))
+			unsubscribe(subscriber);
 	mutex_unlock(&subscribers_lock);
 	return NOTIFY_DONE;
 }
@@ -127,15 +123,15 @@ void evs_send_alert(const struct evs_loop *loop, const struct evs_alert *alert,
 		message = genlmsg_new(ALERT_SIZE, GFP_KERNEL | __GFP_NOWARN);
 		header = message ? genlmsg_put(message, 0, 0, &evs_family, 0, EVSCHED_CMD_ALERT) :
 				   NULL;
-		/* The port id of a closed socket may be another user's by now. */
 		if (!header || evs_put_identity(message, loop, view) || put_alert(message, alert) ||
-		    (culprit && evs_put_running(message, loop, *culprit, who, view)) ||
-		    is_closed(subscriber)) {
+		    (culprit && evs_put_running(message, loop, *culprit, who, view))) {
 			nlmsg_free(message);
 			continue;
 		}
 		genlmsg_end(message, header);
-		genlmsg_unicast(sock_net(subscriber->socket), message, subscriber->portid);
+		/* Not by port id: that of a closing socket may be another user's by now. */
+		if (sock_queue_rcv_skb(subscriber->socket, message))
+			nlmsg_free(message);
 	}
 	mutex_unlock(&subscribers_lock);
 }
@@ -153,5 +149,5 @@ void evs_alerts_exit(void)
 
 	netlink_unregister_notifier(&notifier);
 	list_for_each_entry_safe(subscriber, next, &subscribers, link)
-		free_subscriber(subscriber);
+		unsubscribe(subscriber);
 }

@@ -20,6 +20,7 @@ static void wake_sleeper(struct evs_loop *loop, u64 deadline)
 void evs_pass_on(struct evs_loop *loop)
 {
 	const struct evs_core *core = &loop->core;
+	u64 ended = core->counters.outside - core->outside_count;
 	bool due = evs_due(core);
 
 	lockdep_assert_held(&loop->lock);
@@ -31,9 +32,13 @@ void evs_pass_on(struct evs_loop *loop)
 		if (due && wq_has_sleeper(&loop->poll_wait))
 			irq_work_queue(&loop->poll_wake);
 	}
-	if (core->outside_count < loop->outside_count && wq_has_sleeper(&loop->port_wait))
-		irq_work_queue(&loop->port_wake);
-	loop->outside_count = core->outside_count;
+	/* The room first: a sender that is not yet on the queue must find it. */
+	WRITE_ONCE(loop->room, evs_room(core));
+	if (ended != loop->outside_ended) {
+		loop->outside_ended = ended;
+		if (wq_has_sleeper(&loop->port_wait))
+			irq_work_queue(&loop->port_wake);
+	}
 }
 
 static enum hrtimer_restart deadline_passed(struct hrtimer *timer)
@@ -104,13 +109,13 @@ static int sleep_once(struct evs_loop *loop) __must_hold(&loop->lock)
 	struct evs_core *core = &loop->core;
 	bool woken;
 
+	arm_timer(loop);
+	evs_pass_on(loop);
 	if (signal_pending(current)) {
 		/* It may be a stop or a freeze, and what is missed in one is nobody's fault. */
 		evs_excuse(loop);
 		return -ERESTARTNOHAND;
 	}
-	arm_timer(loop);
-	evs_pass_on(loop);
 	if (unlikely(core->observed))
 		evs_emit_loop_event(core, EVSCHED_EV_SLEEP, 0, 0);
 	WRITE_ONCE(core->shared->running, 0);

@@ -104,6 +104,7 @@ static void init_loop(struct evs_loop *loop, const struct cred *cred,
 	loop->thread = get_pid(task_pid(current));
 	loop->view = evs_current_view(cred);
 	loop->files = current->files;
+	loop->room = config->port_items;
 	loop->max_watches = config->max_watches;
 	loop->tables_size = PAGE_ALIGN(evs_tables_size(config));
 }
@@ -196,6 +197,9 @@ void evs_kill_loop(struct evs_loop *loop, int error)
 		evs_kick(&loop->core);
 		WRITE_ONCE(loop->dead, error);
 		evs_pass_on(loop);
+		/* Teardown may have to wait for a thread that is stuck in a poll method. */
+		irq_work_queue(&loop->port_wake);
+		irq_work_queue(&loop->poll_wake);
 	}
 	spin_unlock_irq(&loop->lock);
 }
@@ -221,7 +225,6 @@ void evs_tear_down(struct evs_loop *loop)
 	for (u32 i = 0; i < loop->reader_count; i++)
 		evs_wake_reader(loop->readers[i]);
 	irq_work_queue(&loop->port_wake);
-	irq_work_queue(&loop->poll_wake);
 	spin_unlock_irq(&loop->lock);
 
 	evs_reap_watches(loop);

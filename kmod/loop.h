@@ -65,7 +65,8 @@ struct evs_loop {
 	bool had_policy; /* at the last enter; the core ends a policy that does not answer */
 	bool readable; /* read without the lock */
 	u32 ports, reader_count, watches;
-	u32 outside_count; /* the core's, when the ports' waiters last heard of it */
+	u32 room; /* for ports; read without the lock */
+	u64 outside_ended; /* items from ports, when their senders last heard */
 	struct evs_reader *readers[EVSCHED_READERS_MAX];
 	struct list_head ended_watches;
 	u64 enters, sleeps, slept_ns, timer_irqs;

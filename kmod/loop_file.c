@@ -167,6 +167,9 @@ static int loop_mmap(struct file *file, struct vm_area_struct *vma)
 
 	if (current->files != loop->files)
 		return -EPERM;
+	/* A dead owner's table may have been freed, and its address reused. */
+	if (READ_ONCE(loop->dead))
+		return -EPIPE;
 	if (!(vma->vm_flags & VM_SHARED) || vma->vm_pgoff || vma_pages(vma) != count)
 		return -EINVAL;
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND);

@@ -166,7 +166,7 @@ static void keep_oldest(struct selection *selection)
 		if (!kept || items[i].id != items[kept - 1].id)
 			items[kept++] = items[i];
 	selection->cut |= kept > EVSCHED_PENDING_MAX;
-	selection->count = min(kept, (u32)EVSCHED_PENDING_MAX);
+	selection->count = min_t(u32, kept, EVSCHED_PENDING_MAX);
 }
 
 int evs_put_pending(struct sk_buff *message, struct evs_loop *loop, const struct evs_view *view)

@@ -21,14 +21,19 @@ struct evs_port {
 	bool closed;
 };
 
+static void free_sender(struct evs_port_sender *sender)
+{
+	list_del(&sender->link);
+	put_pid(sender->who.pid);
+	kfree(sender);
+}
+
 void evs_host_sender_unused(struct evs_core *core, struct evs_sender *unused)
 {
 	struct evs_port_sender *sender = container_of(unused, struct evs_port_sender, core);
 	struct evs_port *port = sender->port;
 
-	list_del(&sender->link);
-	put_pid(sender->who.pid);
-	kfree(sender);
+	free_sender(sender);
 	if (port->closed && list_empty(&port->senders))
 		kfree(port);
 }
@@ -98,7 +103,7 @@ static noinline int switch_sender(struct evs_port *port) __must_hold(&port->loop
 		return -ENOMEM;
 	/* Another of its threads may have been faster. */
 	if (find_sender(port))
-		evs_host_sender_unused(&port->loop->core, &sender->core);
+		free_sender(sender);
 	else
 		make_latest(port, sender);
 	return 0;
@@ -124,8 +129,7 @@ static inline int try_send(struct evs_port *port, struct evsched_message *messag
 
 static bool has_room(const struct evs_loop *loop, u32 count)
 {
-	return READ_ONCE(loop->dead) ||
-	       loop->core.port_items - READ_ONCE(loop->outside_count) >= count;
+	return READ_ONCE(loop->dead) || READ_ONCE(loop->room) >= count;
 }
 
 static noinline int wait_for_room(struct file *file, u32 count)

@@ -181,8 +181,11 @@ static bool still_needed(struct evs_loop *loop, bool moved)
 
 	if (moved || READ_ONCE(loop->core.shared->running)) {
 		dog->quiet = 0;
-		/* A fresh stamp for own posts bounds the error of their due times. */
-		evs_arrived(&loop->core, 0);
+		/*
+		 * A fresh stamp for own posts bounds the error of their due times. What lies in
+		 * the submission ring has to come in, to be seen starving.
+		 */
+		evs_arrived(&loop->core, evs_has_submissions(&loop->core) ? EVS_ENTER : 0);
 		return true;
 	}
 	/* A run needs no enter, so ask for one. A run that has just begun shows in the next sample. */

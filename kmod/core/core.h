@@ -77,6 +77,7 @@ struct evs_item {
 	u32 index; /* its place in a heap or the lease; in the inbox, its batch */
 	u8 state;
 	u8 heap; /* 0 outside a heap */
+	bool doomed; /* a walk has seen the owner's cancel in the submission ring */
 };
 
 struct evs_node {
@@ -229,6 +230,11 @@ void evs_add_keepers(struct evs_core *core, int count);
 static inline bool evs_due(const struct evs_core *core)
 {
 	return (core->status & EVSCHED_STATUS_LEVELS & ~EVS_SYNC) | core->held;
+}
+
+static inline bool evs_has_submissions(const struct evs_core *core)
+{
+	return evs_load(core->shared->submit_tail) != core->submit_head;
 }
 
 /* settings.c */

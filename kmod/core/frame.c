@@ -91,7 +91,7 @@ int evs_vsync(struct evs_core *core)
 {
 	struct evs_frames *frames = &core->frames;
 	/* A request may still be on its way, in the submission ring. */
-	bool unsent = evs_load(core->shared->submit_tail) != core->submit_head;
+	bool unsent = evs_has_submissions(core);
 	bool counts;
 
 	if (!external(core))

@@ -7,6 +7,9 @@
 
 #define EVS_REPEATS (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)
 
+#define EVS_TIMED     (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
+#define EVS_OWN_FLAGS (EVS_TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
+
 static inline unsigned int evs_item_level(const struct evs_item *item)
 {
 	if (unlikely(item->body.flags & EVSCHED_F_TIMED_OUT))
@@ -16,9 +19,10 @@ static inline unsigned int evs_item_level(const struct evs_item *item)
 
 static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slot)
 {
-	struct evs_chunk *chunk = core->chunks[core->reserve_chunks + slot / EVS_CHUNK_ITEMS];
+	u32 safe = evs_index(slot, core->capacity);
+	struct evs_chunk *chunk = core->chunks[core->reserve_chunks + safe / EVS_CHUNK_ITEMS];
 
-	return &chunk->items[slot % EVS_CHUNK_ITEMS];
+	return &chunk->items[safe % EVS_CHUNK_ITEMS];
 }
 
 /* Copies first, so that what is checked afterwards cannot change. */

@@ -35,7 +35,7 @@ static inline unsigned int evs_level_of(unsigned int kind, unsigned int prio)
 		[EVSCHED_IDLE] = { EVSCHED_LEVEL_IDLE },
 	};
 
-	return (kind | prio) < 8 ? levels[kind][prio] : 0;
+	return (kind | prio) < 8 ? levels[kind % 8][prio % 8] : 0;
 }
 
 /* The level that runs next, or EVSCHED_LEVELS. Once jobs have begun, ticks wait for them all. */

@@ -57,6 +57,7 @@ static inline void evs_unlist(struct evs_core *core, struct evs_item *item)
 {
 	struct evs_link *next = item->link.next, *prev = item->link.prev;
 
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot follow the listed bits */
 	next->prev = prev;
 	prev->next = next;
 	item->link.next = NULL;

@@ -2,16 +2,13 @@
 /* The submission ring: the owner's posts, cancels and priority changes. */
 #include "internal.h"
 
-#define TIMED	  (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
-#define OWN_FLAGS (TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
-
 int evs_check_own(const struct evs_body *body)
 {
 	if (!(body->id & 1) || body->id >= EVSCHED_ID_MAX || body->due > EVS_NEVER ||
-	    body->flags & ~OWN_FLAGS || !evs_level_of(body->kind, body->prio))
+	    body->flags & ~EVS_OWN_FLAGS || !evs_level_of(body->kind, body->prio))
 		return -EINVAL;
 	if (body->kind != EVSCHED_TASK)
-		return body->flags & TIMED || body->timeout > EVS_NEVER ? -EINVAL : 0;
+		return body->flags & EVS_TIMED || body->timeout > EVS_NEVER ? -EINVAL : 0;
 	return body->flags & EVSCHED_F_INTERVAL && !evs_period_valid(body->period) ? -EINVAL : 0;
 }
 
@@ -48,6 +45,7 @@ static int take(struct evs_core *core, const struct evsched_entry *entry)
 	if (slot >= core->capacity)
 		return -EINVAL;
 	item = evs_own_slot(core, slot);
+	item->doomed = false;
 	if (op == EVSCHED_OP_POST)
 		return post(core, item, entry);
 

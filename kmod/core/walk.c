@@ -6,12 +6,14 @@ _Static_assert(EVSCHED_POOL_ENTRIES % EVS_CHUNK_ITEMS == 0 &&
 		       EVSCHED_SUBMIT_ENTRIES == EVS_CHUNK_ITEMS,
 	       "a batch of the walk stays within one place");
 
-/* Of an entry that the library still has, only what cannot be mistaken for an address is kept. */
+#define UNSENT_FLAGS (EVS_OWN_FLAGS | EVSCHED_F_TIMED_OUT)
+
+/* What the owner publishes goes on to others, and must not pass for an address. */
 static bool read_unsent(struct evs_body *body, const struct evsched_entry *entry)
 {
 	evs_read_entry(body, entry);
-	body->flags &= ~(EVSCHED_F_OUTSIDE | EVSCHED_F_WATCH);
-	return body->kind < EVSCHED_KINDS;
+	body->flags &= UNSENT_FLAGS;
+	return evs_level_of(body->kind, body->prio) || (body->kind == EVSCHED_PAINT && !body->prio);
 }
 
 static void visit_unsent(struct evs_core *core, struct evsched_entry *entry, evs_visitor visit,
@@ -31,16 +33,39 @@ static void visit_unsent(struct evs_core *core, struct evsched_entry *entry, evs
 	visit(core, &(struct evs_pending){ .body = &body, .entry = entry }, arg);
 }
 
+static struct evs_item *slot_of(const struct evs_core *core, const struct evsched_entry *entry)
+{
+	u32 slot = evs_load(entry->slot);
+
+	return slot < core->capacity ? evs_own_slot(core, slot) : NULL;
+}
+
+/*
+ * Visits the posts in the ring, and marks the items that the owner has cancelled there: it has
+ * been told that it won. Newest first, so a cancel is seen before the post that it undoes.
+ */
 static void visit_submissions(struct evs_core *core, evs_visitor visit, void *arg)
 {
-	u32 count = evs_load_acquire(core->shared->submit_tail) - core->submit_head;
+	u32 unsent = evs_load_acquire(core->shared->submit_tail) - core->submit_head;
+	u32 end = core->submit_head + (u32)evs_min(unsent, EVSCHED_SUBMIT_ENTRIES);
+	struct evsched_entry *ring = core->shared->submit;
+	struct evs_item *item;
 
-	for (u32 i = 0; i < count && i < EVSCHED_SUBMIT_ENTRIES; i++) {
-		struct evsched_entry *entry =
-			&core->shared->submit[(core->submit_head + i) % EVSCHED_SUBMIT_ENTRIES];
+	for (u32 i = core->submit_head; i != end; i++) {
+		item = slot_of(core, &ring[i % EVSCHED_SUBMIT_ENTRIES]);
+		if (item)
+			item->doomed = false;
+	}
+	for (u32 i = end; i-- != core->submit_head;) {
+		struct evsched_entry *entry = &ring[i % EVSCHED_SUBMIT_ENTRIES];
+		u32 op = evs_load(entry->op);
 
-		if (evs_load(entry->op) == EVSCHED_OP_POST)
+		item = slot_of(core, entry);
+		if (!item || op == EVSCHED_OP_PRIO)
+			continue;
+		if (op == EVSCHED_OP_POST && !item->doomed && visit)
 			visit_unsent(core, entry, visit, arg);
+		item->doomed = op == EVSCHED_OP_CANCEL;
 	}
 }
 
@@ -59,7 +84,8 @@ static void visit_item(struct evs_core *core, struct evs_item *item, evs_visitor
 {
 	struct evs_pending pending = { .body = &item->body, .item = item };
 
-	if (item->state == EVS_FREE || item->body.flags & EVSCHED_F_CANCELLED || spent(core, item))
+	if (item->state == EVS_FREE || item->body.flags & EVSCHED_F_CANCELLED || item->doomed ||
+	    spent(core, item))
 		return;
 	/* A reported start stands, so a cancel can only end the repeats after it. */
 	if (item->state == EVS_LEASED && (core->started.type != EVSCHED_EV_START || item->index))
@@ -136,6 +162,8 @@ static void cancel_if_listed(struct evs_core *core, const struct evs_pending *pe
 /* An index by id would cost every item memory and time, for a rare request. One walk serves all. */
 bool evs_cancel_ids(struct evs_core *core, u32 *cursor, struct evs_cancel *request)
 {
+	if (*cursor > EVS_WALK_SENT)
+		visit_submissions(core, NULL, NULL);
 	return evs_walk(core, cursor, cancel_if_listed, request) &&
 	       request->cancelled < request->count;
 }
@@ -165,8 +193,10 @@ bool evs_running(struct evs_core *core, struct evs_body *body)
 {
 	struct evsched_shared *shared = core->shared;
 	u64 id = evs_load(shared->running);
-	u32 index = evs_load(shared->in_lease) - 1;
-	const struct evs_item *item = index < core->lease_count ? core->lease[index] :
+	u32 place = evs_load(shared->in_lease) - 1;
+	bool leased = place < EVSCHED_LEASE_ENTRIES;
+	u32 index = evs_index(place, EVSCHED_LEASE_ENTRIES);
+	const struct evs_item *item = place < core->lease_count ? core->lease[index] :
 								  core->unfinished;
 
 	if (!id)
@@ -175,11 +205,10 @@ bool evs_running(struct evs_core *core, struct evs_body *body)
 		*body = item->body;
 		return true;
 	}
-	if (!read_unsent(body, index < EVSCHED_LEASE_ENTRIES ? &shared->lease[index] :
-							       evs_pool_entry(shared, id)))
+	if (!read_unsent(body, leased ? &shared->lease[index] : evs_pool_entry(shared, id)))
 		return false;
 	body->id = id;
-	if (index >= EVSCHED_LEASE_ENTRIES && !core->is_virtual)
+	if (!leased && !core->is_virtual)
 		body->flags |= EVSCHED_F_APPROX;
 	return true;
 }

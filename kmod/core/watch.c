@@ -33,6 +33,7 @@ int evs_add_watch(struct evs_core *core, const struct evsched_watch *request,
 	item->body.due = EVS_NEVER;
 	item->body.watch = watch;
 	item->state = EVS_ARMED;
+	item->doomed = false;
 	core->counters.pending[EVSCHED_TASK]++;
 	watch->item = item;
 	watch->edge = request->flags & EVSCHED_WATCH_EDGE;

@@ -50,6 +50,7 @@ int evl_local_add_watch(struct evl_local *local, const struct evsched_watch *req
 		close_watch(local, watch);
 		return error;
 	}
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the core keeps the watch */
 	local->watches++;
 	evl_local_collect(local, false);
 	return 0;

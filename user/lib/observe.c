@@ -56,6 +56,13 @@ int evsched_observe(struct evsched_loop *loop, evsched_observer fn, void *arg, u
 	return 0;
 }
 
+int evsched_observe_flush(struct evsched_loop *loop)
+{
+	if (loop->observer.fn)
+		evl_deliver_events(loop, 0, true);
+	return evl_unusable(loop);
+}
+
 int evsched_reader_open(const char *loop, uint32_t bytes, uint32_t flags)
 {
 	return evl_open_by_name(EVSCHED_IOC_READER, loop, bytes, flags);

@@ -417,6 +417,14 @@ typedef void (*evsched_observer)(const struct evsched_event *events, size_t coun
 int evsched_observe(struct evsched_loop *loop, evsched_observer fn, void *arg, uint32_t flags);
 
 /**
+ * evsched_observe_flush() - hand a batching observer its events now, as before long work
+ * @loop: the loop
+ *
+ * Return: 0.
+ */
+int evsched_observe_flush(struct evsched_loop *loop);
+
+/**
  * evsched_reader_open() - follow the events of a loop of the module
  * @loop: its name, or its id in decimal
  * @bytes: the size of the buffer, or 0 for 1 MiB
