@@ -25,6 +25,7 @@
 #define evs_store_release(place, value) smp_store_release(&(place), value)
 #define evs_read_barrier()		smp_rmb() /* each use names its pair */
 #define evs_swap_if(place, old, new)	(cmpxchg64(&(place), old, new) == (old))
+#define evs_index(index, size)		array_index_nospec(index, size)
 #define evs_divide(a, b)		div64_u64(a, b)
 #define evs_first_bit(mask)		((unsigned int)__ffs(mask))
 #define evs_little_endian(word)		((__force u64)cpu_to_le64(word))
@@ -55,6 +56,7 @@ typedef __s64 s64;
 #define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define evs_read_barrier()		__atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define evs_swap_if(place, old, new)	__sync_bool_compare_and_swap(&(place), old, new)
+#define evs_index(index, size)		(index)
 #define evs_divide(a, b)		((a) / (b))
 #define evs_first_bit(mask)		((unsigned int)__builtin_ctz(mask))
 #define evs_little_endian(word)		htole64(word)
