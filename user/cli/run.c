@@ -214,6 +214,19 @@ static void print_variants(struct series *series, enum format format)
 	}
 }
 
+static void note_environment(struct result *result, const struct experiment *experiment)
+{
+	static const char *const sweepable[] = { "engine", "clock" };
+	struct json_object *now = experiment_environment(experiment);
+
+	for (size_t i = 0; i < ARRAY_SIZE(sweepable) && result->environment; i++)
+		if (!json_object_equal(json_object_object_get(result->environment, sweepable[i]),
+				       json_object_object_get(now, sweepable[i])))
+			json_add_text(now, sweepable[i], "swept");
+	json_object_put(result->environment);
+	result->environment = now;
+}
+
 static int run_variant(struct series *series, size_t index)
 {
 	const struct variant *variant = &series->variants[index];
@@ -242,8 +255,7 @@ static int run_variant(struct series *series, size_t index)
 		if (status)
 			return status;
 
-		if (!result->environment)
-			result->environment = experiment_environment(experiment);
+		note_environment(result, experiment);
 		result->interrupted = experiment->interrupted;
 		if (!point)
 			point = result_add_point(result, variant->value, workload_expand(workload));

@@ -95,12 +95,11 @@ static void hog_cpu(void *arg)
 
 	board_await_start(hog->board);
 	while (board_running(hog->board)) {
-		if (!spec->work.max)
-			continue;
-		work_spin(NULL, range_at(&spec->work, random_fraction(&hog->random)));
-		board_sleep_until(hog->board,
-				  monotonic_now() +
-					  range_at(&spec->sleep, random_fraction(&hog->random)));
+		uint64_t work = range_at(&spec->work, random_fraction(&hog->random));
+		uint64_t sleep = range_at(&spec->sleep, random_fraction(&hog->random));
+
+		work_spin(NULL, spec->work.max ? work : EVSCHED_MSEC);
+		board_sleep_until(hog->board, monotonic_now() + sleep);
 	}
 }
 

@@ -12,6 +12,10 @@
 #include "policy.h"
 #include "trace/record.h"
 
+/* A callback that outlasts the run by GRACE is cut short, at the end of a SLICE of its work. */
+#define GRACE EVSCHED_SEC
+#define SLICE (250 * EVSCHED_MSEC)
+
 /**
  * struct part - a section, as one loop plays it
  * @once: its item, as a single one even if the section has an interval
@@ -111,10 +115,18 @@ static void spend(struct player *player, const struct range *range, struct rando
 	uint64_t ns = range->min < range->max ? range_at(range, random_fraction(random)) :
 						range->min;
 
-	if (workload_of(player)->virtual_clock)
+	if (workload_of(player)->virtual_clock) {
 		virtual_spend(player, ns);
-	else if (ns)
-		how(NULL, ns);
+		return;
+	}
+	for (; ns > SLICE; ns -= SLICE) {
+		how(NULL, SLICE);
+		if (monotonic_now() > player->tally.end + GRACE) {
+			tally_cut(&player->tally, player->tally.end);
+			return;
+		}
+	}
+	how(NULL, ns);
 }
 
 /* A loop stops by itself, since a real-time one may leave no CPU to whoever would stop it. */

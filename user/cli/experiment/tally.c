@@ -101,6 +101,12 @@ static void on_end(struct tally *tally, const struct evsched_event *event, struc
 	uint64_t start = event->time - event->value, end = MIN(event->time, tally->end);
 
 	tally->last = end;
+	/* The ticks and jobs that follow a frame's callback belong to the frame. */
+	if (event->kind == EVSCHED_TASK || event->kind == EVSCHED_IDLE ||
+	    (event->kind != EVSCHED_FRAME && event->flags & EVSCHED_F_OUTSIDE))
+		tally->in_frame = false;
+	if (tally->in_frame && start <= end)
+		tally->closed = end;
 	tally->row->sums[MEASURE_BUSY] += since(end, MAX(start, tally->board->warm));
 	if (!measured(tally, start))
 		return;
@@ -120,14 +126,31 @@ static void on_cancel(struct tally *tally, const struct evsched_event *event, un
 		tally->labels[index].sums[MEASURE_CANCELLED]++;
 }
 
+/*
+ * A frame that is still open at the next vsync has missed that one. The engine does not say so
+ * unless another was requested in time, in which case it is that one's @next_due.
+ */
+static void count_overrun(struct tally *tally, uint64_t next_due)
+{
+	uint64_t until = MIN(tally->closed, next_due - 1);
+
+	if (!tally->opened)
+		return;
+	tally->row->sums[MEASURE_MISSED_FRAMES] +=
+		missed_since_warm(tally, since(until, tally->vsync) / tally->period, until,
+				  tally->period);
+}
+
 static void on_frame(struct tally *tally, const struct evsched_event *event)
 {
 	if (event->time > tally->end)
 		return;
+	count_overrun(tally, event->due);
 	tally->period = event->value;
-	tally->vsync = event->due;
+	tally->vsync = event->due + event->missed * tally->period;
 	tally->has_vsync = true;
 	tally->opened = event->time;
+	tally->in_frame = true;
 	if (!measured(tally, event->time))
 		return;
 	tally->row->sums[MEASURE_FRAMES]++;
@@ -207,7 +230,7 @@ void tally_unsent(struct tally *tally, struct feed *feed)
 /* A stall that lasts to the end has missed its frames and beats too, though no event says so. */
 void tally_finish(struct tally *tally)
 {
-	uint64_t missed_frames = 0;
+	uint64_t missed_frames = 0, next_due = UINT64_MAX;
 
 	for (size_t i = 0; i < tally->pending.size; i++) {
 		const struct pending_item *item = &tally->pending.slots[i];
@@ -224,9 +247,12 @@ void tally_finish(struct tally *tally)
 		missed = missed_since_warm(tally, age / period, tally->end, period);
 		tally->labels[item->section].sums[MEASURE_MISSED] += missed;
 		/* An older request is part of the frame that is open, and that has been counted. */
-		if (frame && item->due >= tally->opened)
+		if (frame && item->due >= tally->opened) {
 			missed_frames = MAX(missed_frames, missed);
+			next_due = MIN(next_due, vsync_after(tally, item->due));
+		}
 	}
+	count_overrun(tally, next_due);
 	tally->row->sums[MEASURE_MISSED_FRAMES] += missed_frames;
 	pending_free(&tally->pending);
 }

@@ -15,12 +15,14 @@
  * @labels: a row for each section; only those of this loop are written
  * @row: the loop's row
  * @end: callbacks that start later are not measured; see tally_cut()
- * @cut: the run was interrupted at @end, and with it the work of the callback that ran then
+ * @cut: the work of the callback that ran at @end was cut short
  * @last: when the latest callback ended
  * @period: the frame period
- * @vsync: a point of the frame clock's grid, valid once @has_vsync
+ * @vsync: that of the latest frame; before any, the origin of the frame clock
  * @has_vsync: a frame has been requested
  * @opened: when the latest frame opened
+ * @in_frame: no callback has run since but its own
+ * @closed: when the last of those ended
  * @lost: events that never arrived
  * @pending: what waits
  */
@@ -38,6 +40,8 @@ struct tally {
 	uint64_t vsync;
 	bool has_vsync;
 	uint64_t opened;
+	bool in_frame;
+	uint64_t closed;
 	uint64_t lost;
 	struct pending pending;
 };

@@ -141,7 +141,7 @@ static void chart_sweep(struct plot *plot, const struct metric *metric)
 	for (size_t r = 0; r < plot->nr_rows; r++) {
 		const struct row *row = plot->rows[r];
 
-		if (row->scope != measures[metric->measure].scope)
+		if (!ever_above_zero(plot, metric, row))
 			continue;
 		for (int side = 0; side < plot->view->count; side++) {
 			struct json_object *series =

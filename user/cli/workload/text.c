@@ -219,6 +219,20 @@ static void cut_comment(char *line)
 	}
 }
 
+/* Text that was copied from a page has no-break spaces, which look like any other. */
+static void plain_blanks(char *line)
+{
+	const char *from = line;
+
+	for (; *from; from++) {
+		bool no_break = !strncmp(from, "\xc2\xa0", 2);
+
+		*line++ = no_break ? ' ' : *from;
+		from += no_break;
+	}
+	*line = '\0';
+}
+
 /*
  * inih gets a line at a time. Given the whole file, it would join an indented line to the one
  * before, split a long one, and report neither line numbers nor sections without keys.
@@ -228,6 +242,7 @@ static int parse_line(struct parser *parser, char *line)
 	char heading[INI_MAX_LINE + 8];
 	size_t length;
 
+	plain_blanks(line);
 	cut_comment(line);
 	line = text_trim(line);
 	length = strlen(line);
