@@ -33,7 +33,7 @@ deps:
 demo:
 	$(Q)scripts/need build demo
 	$(Q)$(MAKE) $(PARALLEL) tools module-6.12
-	$(Q)tests/vm/run --no-build --copy tests/vm/demo $(DEMO_FILES:%=--copy %) -- ./demo
+	$(Q)tests/vm/run --no-build --copy tests/vm/demo --copy user/examples -- ./demo
 
 test:
 	$(Q)scripts/need build demo test man
