@@ -74,6 +74,11 @@ lossy() {
 	} | "$craft" "$1"
 }
 
+# is_running LABEL [WRAPPER...]: the loop ui is in that callback.
+is_running() {
+	"${@:2}" evsched stat ui --pending | grep -q "$1.* running"
+}
+
 # blames FILE ITEM CAUSE LABEL: in the JSON of why, the parts of ITEM's wait add up, and those with
 # a cause that matches CAUSE and with this label are at least 90% of it.
 blames() {

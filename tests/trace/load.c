@@ -5,7 +5,7 @@
  *	load storm LOOP TIME	each message starts a chain of jobs that lasts TIME
  *	load block LOOP TIME	each message spins for TIME, in a loop that nobody observes
  *	load pace LOOP COUNT	a message starts COUNT callbacks, 100,000 a second; then it exits
- *	load hog NAME TIME	spins for TIME as the real-time process NAME, once a line arrives
+ *	load hog LOOP TIME	as a real-time process, posts a task and then spins for TIME
  */
 #include <evsched.h>
 #include <sched.h>
@@ -85,14 +85,18 @@ static void start_pace(struct evsched_loop *loop, void *arg)
 		      PACE_PERIOD);
 }
 
-static int hog(const char *name)
+static int hog(const char *loop)
 {
 	const struct sched_param lowest = { .sched_priority = 1 };
+	struct evsched_message victim = { .label = "victim" };
+	struct evsched_port *port;
 
-	if (prctl(PR_SET_NAME, name) || sched_setscheduler(0, SCHED_FIFO, &lowest))
+	if (prctl(PR_SET_NAME, "rt-hog") || sched_setscheduler(0, SCHED_FIFO, &lowest))
 		return fail(STATUS_LACKING, "cannot become a real-time process");
-	getchar();
-	block(NULL, NULL);
+	if (evsched_port_open(&port, loop, 0) || evsched_send(port, &victim, 1))
+		return fail(STATUS_FAILED, "cannot post to the loop");
+	spin(amount);
+	evsched_port_close(port);
 	return STATUS_OK;
 }
 
@@ -105,7 +109,7 @@ int main(int argc, char **argv)
 
 	if (argc != 4 ||
 	    (parse_u64(argv[3], &amount, &error) && parse_time(argv[3], &amount, &error)))
-		return fail(STATUS_BAD_INPUT, "usage: load storm|block|pace|hog NAME AMOUNT");
+		return fail(STATUS_BAD_INPUT, "usage: load storm|block|pace|hog LOOP AMOUNT");
 	if (!strcmp(argv[1], "hog"))
 		return hog(argv[2]);
 	config.name = argv[2];

@@ -44,7 +44,7 @@ test_a_sleeping_blocker() {
 }
 
 start_hog() {
-	cp /bin/dash hog
+	cp /bin/sh hog
 	start hog taskset 2 ./hog -c 'while :; do :; done'
 	renice -n 19 -p "${pid_of[ui]}" >/dev/null
 }
@@ -62,13 +62,8 @@ test_a_cpu_hog_in_another_process() {
 test_a_cpu_hog_that_delays_the_wakeup() {
 	loop_on_cpu_1
 	watch
-	mkfifo go
-	start hog sh -c 'exec taskset 2 "$0" hog rt-hog 800ms <go' "$load"
-	exec 3>go
-	await has "/proc/${pid_of[hog]}/comm" rt-hog
-	echo >&3
-	await has hog.out spinning
-	plant task:victim
+	taskset 2 "$load" hog ui 500ms
+	plant task:afterwards
 	blames why.out victim preempted rt-hog
 }
 
@@ -91,7 +86,7 @@ test_a_crowd_of_small_tasks() {
 test_a_missed_frame_names_who_spent_its_budget() {
 	loop_on_cpu_1
 	watch
-	plant task:spinner,prio=urgent,work=600ms frame:draw
+	plant job:spinner,work=600ms frame:draw
 	holds why.out '.frames[0] | .missed > 10 and ([.parts[].ns] | add) == .spent_ns and
 		(.parts[0] | .cause == "cpu" and .label == "spinner")'
 }
@@ -111,10 +106,10 @@ test_a_recording_has_the_same_answer() {
 }
 
 test_a_stretch_that_has_not_ended_is_counted() {
-	loop_on_cpu_1 evsched serve ui -f order
+	loop_on_cpu_1
 	watch
 	evsched submit --to ui task:sleeper,sleep=1h >ids
-	await has ui.out sleeper
+	await is_running sleeper
 	evsched submit --to ui task:victim >ids
 	sleep 0.5
 	interrupt why

@@ -98,7 +98,7 @@ test_conditions_on_run_time_frames_and_a_hang() {
 	follow run --stop-if 'wait > 1h' --stop-if 'RUN>=40ms'
 	follow missed --stop-if 'missed>0'
 	follow never --stop-if 'absent.run>1ns' -o t
-	evsched submit --to ui --wait frame:draw task:slow,sleep=50ms >ids
+	evsched submit --to ui --wait frame:draw task:slow,prio=urgent,sleep=100ms >ids
 	ended run
 	ended missed
 	has run.err "'RUN>=40ms' held for item"
@@ -146,7 +146,7 @@ stock_tool_saw_the_loop() {
 }
 
 workload=(evsched submit --clock virtual -d 50ms -o /dev/null task:click 'frame:draw'
-	'task:never,after=1h')
+	'task:beat,every=20ms' 'task:never,after=1h')
 
 test_trace_cmd_reads_the_tracepoints() {
 	expect 0 trace-cmd record -b 64 -e evsched "${workload[@]}"

@@ -43,9 +43,9 @@ test_with_an_id_it_ends_when_that_item_starts() {
 }
 
 test_a_hung_loop_is_explained_at_once() {
-	serve_as_member evsched serve ui -f order
+	serve_as_member evsched serve ui
 	member submit --to ui task:stuck,sleep=1h >ids
-	await has ui.out stuck
+	await is_running stuck as-user member
 	member submit --to ui task:victim >ids
 	expect 0 member why ui -d 1h -f json
 	blames out victim callback stuck
