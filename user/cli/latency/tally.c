@@ -73,12 +73,13 @@ void tally_clear(struct tally *tally)
 static struct json_object *add_times(struct json_object *parent, const char *name,
 				     const struct times *times)
 {
-	struct json_object *text = json_text(name), *json;
-	const bool valid = strcmp(json_object_get_string(text), name) == 0;
+	char *repaired = valid_utf8(name);
+	const bool valid = strcmp(repaired, name) == 0;
+	struct json_object *json;
 
 	/* With U+FFFD for their stray bytes, two labels could have one key. */
 	json = json_add_object(parent, valid ? name : escape_label(name, ESCAPE_TERMINAL).text);
-	json_object_put(text);
+	free(repaired);
 	json_add(json, "wait", hist_to_json(&times->wait));
 	json_add(json, "run", hist_to_json(&times->run));
 	return json;
