@@ -22,19 +22,20 @@ $(foreach peer,$(BENCH_PEERS),\
 $(call shared-program,$(BENCH)/evsched,tests/bench/sides/evsched.c tests/bench/own.c $(BENCH_COMMON))
 $(call shared-program,$(BENCH)/wide,tests/bench/wide.c tests/bench/own.c $(BENCH_COMMON))
 
-BENCH_ALL := evsched $(BENCH_PEERS) wide native $(if $(wildcard tests/bench/js),js)
-BENCH_SIDES = $(or $(SIDES),$(BENCH_ALL))
-BENCH_PROGRAMS = $(addprefix $(BENCH)/,$(filter-out native js,$(BENCH_SIDES)) \
+BENCH_USUAL := evsched $(BENCH_PEERS) native js-native
+BENCH_ALL := $(BENCH_USUAL) wide js-counted js-wide
+BENCH_SIDES = $(patsubst all,$(BENCH_ALL),$(or $(SIDES),$(BENCH_USUAL)))
+BENCH_PROGRAMS = $(addprefix $(BENCH)/,$(filter evsched $(BENCH_PEERS) wide,$(BENCH_SIDES)) \
 	$(if $(filter native,$(BENCH_SIDES)),evsched libev libuv))
 
 .PHONY: run-bench bench-docs
 
 # Other directories add what tests/bench/js needs to BENCH_NATIVE.
-run-bench: tools $(if $(filter 1,$(HOST)),,module-6.12) $(filter $(BENCH_ALL:%=$(BENCH)/%),\
-		$(BENCH_PROGRAMS)) $$(if $$(filter js,$$(BENCH_SIDES)),$$(BENCH_NATIVE))
+run-bench: tools $(if $(filter 1,$(HOST)),,module-6.12) $(BENCH_PROGRAMS) \
+		$$(if $$(filter js-%,$$(BENCH_SIDES)),$$(BENCH_NATIVE))
 	$(if $(filter-out $(BENCH_ALL),$(BENCH_SIDES)),$(error \
-		no side $(filter-out $(BENCH_ALL),$(BENCH_SIDES)); the sides are $(BENCH_ALL)))
-	$(Q)WHOLE=$(if $(SIDES)$(ROWS),0,1) tests/bench/run "$(BENCH_SIDES)" $(ROWS)
+		no side $(filter-out $(BENCH_ALL),$(BENCH_SIDES)); the sides are $(BENCH_ALL) and all))
+	$(Q)tests/bench/run "$(BENCH_SIDES)" $(ROWS)
 
 bench-docs:
 	$(Q)tests/bench/publish

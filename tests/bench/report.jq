@@ -37,21 +37,21 @@ def comparison($targets; $place):
 			elif .evsched <= $limit then "yes"
 			else "no: over \($limit | commas)" end), peer_list]));
 
-def is_wide: has("10000");
+def is_wide: has("10");
 
 def beside_peers(chosen):
 	[["Row", "evsched", "Ratio", "Peers, best first"]]
 	+ (to_entries | map(select((.value | objects | is_wide | not) and (.key | chosen))
 		| [.key, (.value | (.evsched | commas), ratio_text, peer_list)]));
 
-def wide:
+def wide(chosen):
 	[["Shape", "10", "10,000", "1,000,000"]]
-	+ (to_entries | map(select(.value | objects | is_wide)
+	+ (to_entries | map(select((.value | objects | is_wide) and (.key | chosen))
 		| [.key, (.value | .["10"], .["10000"], .["1000000"] | commas)]));
 
-def is_native: test("^(native|js)-");
-def other($targets): extra($targets) | beside_peers(is_native | not);
-def native: beside_peers(is_native);
+def other($targets): extra($targets) | beside_peers(test("^(native|js|kernel-js)-") | not);
+def native: beside_peers(test("^(native|js)-"));
+def js_counted: beside_peers(startswith("kernel-js-"));
 
 def right_aligned: test("^(evsched|Ratio|[0-9,]+)$");
 
@@ -62,8 +62,10 @@ def plain:
 		| join("  ") | sub(" +$"; ""))
 	| join("\n");
 
+# Nothing for a table without figures.
 def markdown:
-	[.[0], (.[0] | map(if right_aligned then "---:" else "---" end))]
+	select(length > 1)
+	| [.[0], (.[0] | map(if right_aligned then "---:" else "---" end))]
 	+ (.[1:] | map(.[0] |= "`\(.)`"))
 	| map("| " + join(" | ") + " |") | join("\n");
 
@@ -71,7 +73,8 @@ def as_text($targets; $place):
 	(if $place == "guest" then "Instructions" else "Nanoseconds" end) as $unit
 	| ["\($unit) for each callback; the ratio is to the best peer", comparison($targets; $place)],
 	["Other figures", other($targets)],
-	["\($unit) for each item, by the number pending", wide],
+	["\($unit) for each item, by the number pending", wide(true)],
+	["\($unit) for each callback of a script", js_counted],
 	["Nanoseconds on this machine, in-process engine", native]
 	| select(.[1] | length > 1) | "\n\(.[0])\n\(.[1] | plain)";
 
