@@ -106,7 +106,20 @@ static int put_alert(struct sk_buff *message, const struct evs_alert *alert)
 	       nla_put_u32(message, EVSCHED_A_ALERT_PRIO, alert->prio);
 }
 
-/* A subscriber whose socket is full misses the alert; the loop's count of alerts shows that. */
+/* Not by port id: that of a closing socket may be another user's by now. */
+static void deliver(struct sock *socket, struct sk_buff *message)
+{
+	int error = sock_queue_rcv_skb(socket, message);
+
+	if (error)
+		nlmsg_free(message);
+	/* As netlink itself tells a socket that was full. */
+	if (error == -ENOMEM) {
+		WRITE_ONCE(socket->sk_err, ENOBUFS);
+		sk_error_report(socket);
+	}
+}
+
 void evs_send_alert(const struct evs_loop *loop, const struct evs_alert *alert,
 		    const struct evsched_event *culprit, const struct evs_who *who)
 {
@@ -129,9 +142,7 @@ void evs_send_alert(const struct evs_loop *loop, const struct evs_alert *alert,
 			continue;
 		}
 		genlmsg_end(message, header);
-		/* Not by port id: that of a closing socket may be another user's by now. */
-		if (sock_queue_rcv_skb(subscriber->socket, message))
-			nlmsg_free(message);
+		deliver(subscriber->socket, message);
 	}
 	mutex_unlock(&subscribers_lock);
 }

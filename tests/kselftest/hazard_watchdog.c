@@ -310,6 +310,7 @@ TEST(a_subscriber_that_never_reads_harms_nobody)
 	alerts = subscribe();
 	for (size_t i = 0; i < ARRAY_SIZE(owners); i++)
 		EXPECT_TRUE(alert_about(EVSCHED_ALERT_LONG_TASK, "hang"));
+	EXPECT_EQ(-ENOBUFS, sys(recv(nl_socket_get_fd(deaf), NULL, 0, 0)));
 	for (size_t i = 0; i < ARRAY_SIZE(owners); i++)
 		kill_and_join(owners[i]);
 }
