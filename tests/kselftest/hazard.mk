@@ -32,6 +32,8 @@ endef
 hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))$(call \
 	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),,$4)
 
-$(call hazard-suite,hazard,$(filter-out alloc,$(HAZARD_TOPICS)),plain)
+$(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain)
+$(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools module-6.12, \
+	tests/kselftest/pause-guest $(call hazard-programs,suspend,plain))
 $(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)
 $(call hazard-suite,hazard-alloc,alloc,plain,debug)

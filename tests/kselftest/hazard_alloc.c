@@ -97,7 +97,8 @@ enum {
 	WITH_PORT = 1,
 	WITH_READER = 2,
 	WITH_SOCKET = 4,
-	NAMED = 8
+	NAMED = 8,
+	KEEPS_MEMORY = 16
 };
 
 static void set_up(int needs)
@@ -131,6 +132,8 @@ static int sweep(struct __test_metadata *_metadata, int needs, long (*attempt)(v
 		if (result < 0) {
 			failures++;
 			after = snapshot();
+			if (needs & KEEPS_MEMORY)
+				after.memory = before.memory;
 			ASSERT_TRUE(result == -ENOMEM || result == -EFAULT || result == -ENOBUFS)
 			{
 				TH_LOG("fault %d gave error %ld", nth, result);
@@ -172,23 +175,22 @@ SWEEP(open_the_device, PLAIN, 1)
 	return closed(faulty(sys(open(EVSCHED_DEVICE, O_RDWR))));
 }
 
+/* As the user's first, so that it has their account to make too. */
 SWEEP(create_a_loop, PLAIN, 4)
 {
-	return closed(faulty(create(.name = "new", .port_items = 16)));
-}
+	const struct evsched_create request = { .version = EVSCHED_ABI_VERSION,
+						.name = "new",
+						.port_items = 16 };
+	long result;
+	int alices;
 
-SWEEP(create_a_users_first_loop, PLAIN, 4)
-{
-	const struct evsched_create request = { .version = EVSCHED_ABI_VERSION, .port_items = 16 };
-	static int alices;
-
-	if (!alices) {
-		must(!seteuid(ALICE));
-		setfsuid(0);
-		alices = open(EVSCHED_DEVICE, O_RDWR);
-		must(alices >= 0 && !seteuid(0));
-	}
-	return closed(faulty(call(alices, CREATE, &request)));
+	must(!seteuid(ALICE));
+	setfsuid(0);
+	alices = open(EVSCHED_DEVICE, O_RDWR);
+	must(alices >= 0 && !seteuid(0));
+	result = closed(faulty(call(alices, CREATE, &request)));
+	close(alices);
+	return result;
 }
 
 SWEEP(map, PLAIN, 1)
@@ -202,10 +204,23 @@ SWEEP(map, PLAIN, 1)
 
 SWEEP(grow, PLAIN, 1)
 {
-	return faulty(call(raw.fd, GROW, 3 * RAW_SLOTS));
+	return faulty(call(raw.fd, GROW, RAW_SLOTS + 1));
 }
 
-SWEEP(open_a_port, PLAIN, 2)
+/* What was granted before the failure is the answer. */
+SWEEP(grow_in_steps, PLAIN, 0)
+{
+	const long granted = faulty(call(raw.fd, GROW, 2 * RAW_SLOTS));
+
+	if (granted > 0) {
+		raw_post(&raw)->slot = granted - 1;
+		must(raw_run(&raw) == 1);
+	}
+	return granted;
+}
+
+/* The first port brings the reserve, which stays for the next attempt. */
+SWEEP(open_a_port, KEEPS_MEMORY, 2)
 {
 	return closed(faulty(port_of(raw.fd)));
 }

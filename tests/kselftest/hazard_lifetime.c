@@ -75,9 +75,9 @@ TEST_F(owner, while_others_hold_the_file)
 		await(1);
 		end(variant->ending, raw.fd);
 	}
-	/* Now a descriptor, a mapping and a socket's queue hold the file. */
+	/* Now a descriptor and a socket's queue hold the file, and perhaps the owner's mapping. */
 	copy = receive_fd(pair[0]);
-	map_loop(copy);
+	EXPECT_EQ(MAP_FAILED, map_loop(copy));
 	port = port_of(device(), .name = "mortal");
 	reader = reader_of(device(), .name = "mortal");
 	ASSERT_GT(send_item(port), 0);
@@ -112,6 +112,21 @@ TEST(sleepers_wake_when_the_loop_dies)
 	EXPECT_EQ(0, finish_blocked(&drainer));
 	EXPECT_EQ(1, results.accepted);
 	EXPECT_EQ(1, results.dropped);
+}
+
+/* With room for one, every post has to be woken for. */
+TEST(waiting_senders_race_with_the_room)
+{
+	struct evsched_loop *loop = open_loop(.port_items = 1);
+	const int port = port_of(evsched_fd(loop));
+	pid_t sender;
+
+	in_child(sender) {
+		for (int i = 0; i < 500; i++)
+			must(send_item(port) > 0);
+	}
+	run_until(loop, 500);
+	EXPECT_EQ(0, join(sender));
 }
 
 TEST(each_item_of_a_dying_loop_ends_once)
@@ -238,6 +253,15 @@ TEST(mappings)
 	EXPECT_EQ(MAP_FAILED, mremap(raw.shared, size, 2 * size, MREMAP_MAYMOVE));
 	raw_post(&raw);
 	EXPECT_EQ(1, raw_run(&raw));
+}
+
+/* The owner's file table may be freed by then, and its address be someone else's. */
+TEST(a_dead_loop_cannot_be_mapped)
+{
+	const int fd = create();
+
+	close(dup(fd));
+	EXPECT_EQ(-EPIPE, try_map(fd, sizeof(struct evsched_shared), MAP_SHARED, 0));
 }
 
 TEST(unmapping_while_a_thread_is_inside)

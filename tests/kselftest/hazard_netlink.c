@@ -226,12 +226,19 @@ TEST(what_the_owner_publishes_is_only_a_hint)
 	for (int round = 0; round < 20; round++) {
 		for (size_t i = 0; i < sizeof(*raw.shared) / 8; i++)
 			((uint64_t *)raw.shared)[i] = random_bits(&seed) >> random_below(&seed, 64);
+		/* Valid kinds and ranks, so that some entries are listed at all. */
+		for (size_t i = 0; i < EVSCHED_POOL_ENTRIES; i++) {
+			raw.shared->pool[i].kind %= 8;
+			raw.shared->pool[i].prio %= 8;
+		}
 		ASSERT_EQ(0, get_pending(sock, id));
 		EXPECT_EQ(id, reply.value[EVSCHED_A_ID]);
 		EXPECT_LE(reply.running.value, now_ns() - start);
-		reply.items[reply.item_count ? reply.item_count - 1 : 0] = reply.running;
+		ASSERT_GT(reply.item_count, 0);
+		reply.items[0] = reply.running;
 		for (unsigned int i = 0; i < reply.item_count; i++) {
-			EXPECT_LT(reply.items[i].kind, EVSCHED_KINDS);
+			ASSERT_LT(reply.items[i].kind, EVSCHED_KINDS);
+			ASSERT_LT(reply.items[i].flags, EVSCHED_F_VIRTUAL);
 			ASSERT_LT(reply.items[i].prio & EVSCHED_PRIO_MASK, EVSCHED_PRIOS);
 			EXPECT_EQ(0, reply.items[i].label[EVSCHED_LABEL_SIZE - 1]);
 		}

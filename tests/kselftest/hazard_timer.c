@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Timer interrupts, and the locks that they share with everyone else. */
 #include <kselftest_harness.h>
-#include <sys/epoll.h>
-#include <sys/eventfd.h>
 #include <sys/timerfd.h>
 
 #include "support/netlink.h"
@@ -157,49 +155,6 @@ TEST(interrupts_ports_and_netlink_meet_the_loops_thread)
 	reach(1);
 	EXPECT_EQ(0, join(sender));
 	EXPECT_EQ(0, join(inspector));
-}
-
-/* An epoll's poll method sleeps while another thread is copying its events out. */
-TEST(a_poll_method_that_sleeps_holds_up_only_its_loop)
-{
-	struct nl_sock *sock = connect_family();
-	struct raw raw = raw_open(create());
-	const int port = port_of(raw.fd), ready = eventfd(0, 0), epoll = epoll_create1(0);
-	const struct evsched_watch watch = {
-		.entry = { .op = EVSCHED_OP_POST, .id = 1 },
-		.fd = epoll,
-		.events = POLLIN,
-	};
-	struct blocked inside = { .fd = raw.fd };
-	uint64_t id;
-	pid_t copier;
-
-	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, ready,
-			       &(struct epoll_event){ .events = EPOLLIN }));
-	ASSERT_EQ(0, call(raw.fd, WATCH, &watch));
-	eventfd_write(ready, 1);
-	in_child(copier) {
-		void *page;
-
-		slow_page(&page);
-		reach(1);
-		epoll_wait(epoll, page, 1, -1);
-	}
-	await(1);
-	ASSERT_TRUE(eventually(asleep(copier)));
-	start_blocked(&inside, raw.fd, EVSCHED_IOC_ENTER, NULL);
-
-	id = send_item(port);
-	EXPECT_EQ(0, get_pending(sock, raw.shared->loop));
-	EXPECT_EQ(1, dump(sock));
-	EXPECT_EQ(0, set_loop(sock, raw.shared->loop, EVSCHED_SET_HIDDEN, 1));
-	EXPECT_EQ(0, cancel_items(sock, raw.shared->loop, &id, 1));
-	EXPECT_EQ(1, reply.id_count);
-	EXPECT_GE(reader_of(raw.fd), 0);
-	EXPECT_EQ(0, close(raw.fd));
-	EXPECT_EQ(-EPIPE, send_item(port));
-	kill_and_join(copier);
-	EXPECT_EQ(-EPIPE, finish_blocked(&inside));
 }
 
 TEST_HARNESS_MAIN

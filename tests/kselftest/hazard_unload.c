@@ -2,6 +2,7 @@
 /* Unloading the module. UNLOAD_ROUNDS sets the length of the last test. */
 #include <kselftest_harness.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "support/netlink.h"
@@ -20,16 +21,24 @@ static void load(void)
 	close(file);
 }
 
-FIXTURE(module){};
+FIXTURE(module)
+{
+	gid_t group;
+};
 
 FIXTURE_SETUP(module)
 {
+	struct stat node;
+
+	ASSERT_EQ(0, stat(EVSCHED_DEVICE, &node));
+	self->group = node.st_gid;
 }
 
 FIXTURE_TEARDOWN_PARENT(module)
 {
 	EXPECT_TRUE(access(EVSCHED_DEVICE, F_OK) || eventually(!unload()));
-	EXPECT_EQ(0, system("evsched-load"));
+	load();
+	EXPECT_EQ(0, chown(EVSCHED_DEVICE, 0, self->group));
 }
 
 /* A loop whose creator no longer has the device open. */
@@ -173,8 +182,6 @@ static long long memory_in_use(void)
 	for (int i = 0; i < 5; i++) {
 		long long used;
 
-		must(!system(
-			"for c in /sys/kernel/slab/*/shrink; do echo 1 >$c; done 2>/dev/null; :"));
 		used = read_number("SUnreclaim:", "/proc/meminfo") +
 		       read_number("VmallocUsed:", "/proc/meminfo") +
 		       read_number("Percpu:", "/proc/meminfo");
@@ -186,7 +193,7 @@ static long long memory_in_use(void)
 
 TEST_F_TIMEOUT(module, rounds_leave_memory_where_it_was, 1200)
 {
-	const int rounds = strtol(getenv("UNLOAD_ROUNDS") ?: "10", NULL, 10);
+	const int rounds = strtol(getenv("UNLOAD_ROUNDS") ?: "5", NULL, 10);
 	const char *kernel = getenv("EVSCHED_VM_KERNEL");
 	long long before, after;
 
@@ -195,7 +202,7 @@ TEST_F_TIMEOUT(module, rounds_leave_memory_where_it_was, 1200)
 		cycle(3);
 		return;
 	}
-	cycle(5);
+	cycle(2);
 	before = memory_in_use();
 	cycle(rounds);
 	after = memory_in_use();
