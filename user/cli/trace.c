@@ -124,6 +124,8 @@ static int record(struct tracer *tracer, struct follower *follower, int reader)
 		if (tracer->flight)
 			flight_save(tracer->flight, tracer->recorder);
 		err = recorder_close(tracer->recorder);
+		if (!err && !piped && conditions.id)
+			hint("'evsched why %s %" PRIu64 "' explains its wait", name, conditions.id);
 	}
 	if (!err || err == -EPIPE)
 		return status;

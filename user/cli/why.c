@@ -53,6 +53,14 @@ static bool in_one_callback(const struct watch *watch)
 	return watch->running.type && !event_in_checkpoint(&watch->running);
 }
 
+static bool ends_last_wait(const struct evsched_event *event)
+{
+	if (event->type == EVSCHED_EV_CANCEL)
+		return !(event->flags & EVSCHED_F_STALE);
+	return (event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_RUNNING) &&
+	       !(event->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH));
+}
+
 static void judge(struct watch *watch, const struct evsched_event *event)
 {
 	if (event->type == EVSCHED_EV_RUNNING) {
@@ -71,9 +79,7 @@ static void judge(struct watch *watch, const struct evsched_event *event)
 		if (event->id != watch->running.id || event->type == EVSCHED_EV_END)
 			watch->running.type = 0;
 	}
-	if (watch->id && event->id == watch->id &&
-	    (event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_CANCEL ||
-	     event->type == EVSCHED_EV_RUNNING))
+	if (watch->id && event->id == watch->id && ends_last_wait(event))
 		stop_request();
 }
 

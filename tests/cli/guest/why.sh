@@ -34,12 +34,24 @@ test_it_watches_for_the_duration() {
 	refuses 2 nosuch member why nosuch
 }
 
-test_with_an_id_it_ends_when_that_item_starts() {
+test_with_an_id_it_ends_with_that_items_wait() {
+	serve_as_member evsched serve ui
+	start why as-user member evsched why ui 2 -d 1h -f json
+	await has why.err watching
+	same "$(member submit --to ui task:wanted)" 2
+	ended why
+	holds why.out '[.items[].label] == ["wanted"]'
+}
+
+test_with_an_intervals_id_it_finds_the_worst_beat() {
 	local id
 	serve_as_member evsched serve ui
-	id=$(member submit --to ui task:beat,every=100ms)
-	expect 0 member why ui "$id" -d 1h -f json
-	holds out '.items[0].label == "beat"'
+	id=$(member submit --to ui task:beat,every=50ms)
+	start why as-user member evsched why ui "$id" -d 1h -f json
+	await has why.err watching
+	member submit --to ui --wait task:blocker,after=200ms,sleep=900ms >ids
+	interrupt why
+	holds why.out '.items[0] | .label == "beat" and .parts[0].label == "blocker"'
 }
 
 test_a_hung_loop_is_explained_at_once() {

@@ -30,20 +30,16 @@ test_the_text_is_a_tree() {
 		       25.0ms  50.0%  on the CPU
 		       10.0ms  20.0%  asleep
 		       5.00ms  10.0%  preempted by hog (pid 300)
-		   9.00ms  18.0%  behind draw (frame)
-		       9.00ms  18.0%  on the CPU
-		   1.00ms   2.0%  behind then (job)
-		       1.00ms   2.0%  on the CPU
+		   9.00ms  18.0%  behind draw (frame), on the CPU
+		   1.00ms   2.0%  behind then (job), on the CPU
 
 		frame 1 took 41.0ms of a budget of 16.0ms, due at 0.019000s
 		   31.0ms  75.6%  in query (task from pid 200)
 		       16.0ms  39.0%  on the CPU
 		       10.0ms  24.4%  asleep
 		       5.00ms  12.2%  preempted by hog (pid 300)
-		   9.00ms  22.0%  in draw (frame)
-		       9.00ms  22.0%  on the CPU
-		   1.00ms   2.4%  in then (job)
-		       1.00ms   2.4%  on the CPU
+		   9.00ms  22.0%  in draw (frame), on the CPU
+		   1.00ms   2.4%  in then (job), on the CPU
 	END
 }
 
@@ -228,4 +224,20 @@ test_loops_in_one_file_do_not_blame_each_other() {
 	parts_are 'callback:here:20'
 	expect 0 evsched why t
 	has out 'in loop other'
+}
+
+test_brief_preemptions_are_summed_in_words_and_kept_in_json() {
+	{
+		begin
+		echo "sched 1000ms"
+		echo "start 1000ms due=1000ms id=1 label=busy"
+		echo "off-cpu 1011ms due=1010ms pid=2 label=worker"
+		echo "off-cpu 1022ms due=1020ms pid=3 label=observer"
+		callback 1000 1000 1500 1 label=busy | tail -n 1
+		callback 1000 1500 1501 3 label=victim
+	} | "$craft" t
+	parts_are 'cpu:busy:497 preempted:observer:2 preempted:worker:1'
+	expect 0 evsched why t
+	has out '3.00ms +0.6% +preempted briefly'
+	lacks out worker
 }

@@ -8,6 +8,8 @@
 #include "page/page.h"
 
 #define TEXT_SIZE 256
+/* In words, what is below this part of the wait gets no detail. The JSON has it all. */
+#define BRIEF_DIVISOR 100
 
 /* One leaf of a share. The parts of all the shares add up to the wait. */
 struct part {
@@ -46,7 +48,7 @@ static size_t split(const struct share *share, struct part parts[PARTS_MAX])
 		  share->spent[SPENT_UNSPLIT], NULL },
 		{ callback ? "cpu" : cause, "on the CPU", share->spent[SPENT_CPU], NULL },
 		{ "asleep", "asleep", share->spent[SPENT_ASLEEP], NULL },
-		{ "preempted", "preempted by others", share->other_holders, NULL },
+		{ "preempted", "preempted briefly", share->other_holders, NULL },
 	};
 	size_t count = 0;
 
@@ -121,26 +123,47 @@ static void share_words(char text[TEXT_SIZE], const struct wait *wait, const str
 			 share->count, plural_kind(key), sender.text);
 }
 
+static void part_words(char *text, size_t size, const struct part *part)
+{
+	if (part->holder && part->holder->name[0])
+		snprintf(text, size, "preempted by %s (pid %u)", part->holder->name,
+			 part->holder->pid);
+	else
+		snprintf(text, size, "%s", part->words);
+}
+
+/* Nearly every long callback is preempted for moments by the kernel's workers, and by us. */
+static void sum_brief_holders(struct share *share, const struct wait *wait)
+{
+	for (struct holder *holder = share->holders; holder < share->holders + SHARE_HOLDERS;
+	     holder++) {
+		if (holder->ns < wait->ns / BRIEF_DIVISOR) {
+			share->other_holders += holder->ns;
+			holder->ns = 0;
+		}
+	}
+}
+
 static void each_line(const struct wait *wait, line_sink sink, void *arg)
 {
 	for (size_t i = 0; i < wait->share_count; i++) {
-		const struct share *share = &wait->shares[i];
-		const bool named = share->key.activity == ACTIVITY_CALLBACK && !share->key.summed;
+		struct share share = wait->shares[i];
+		const bool named = share.key.activity == ACTIVITY_CALLBACK && !share.key.summed;
 		struct part parts[PARTS_MAX];
-		const size_t count = share->spent[SPENT_UNSPLIT] < share->ns ? split(share, parts) :
-									       0;
-		char text[TEXT_SIZE];
+		char text[TEXT_SIZE], *end;
+		size_t count = 0;
 
-		share_words(text, wait, share);
-		sink(arg, share->ns, false, named ? share->key.label : NULL, text);
+		sum_brief_holders(&share, wait);
+		if (share.spent[SPENT_UNSPLIT] < share.ns && share.ns >= wait->ns / BRIEF_DIVISOR)
+			count = split(&share, parts);
+		share_words(text, wait, &share);
+		if (count == 1) {
+			end = stpcpy(text + strlen(text), ", ");
+			part_words(end, text + sizeof(text) - end, &parts[--count]);
+		}
+		sink(arg, share.ns, false, named ? share.key.label : NULL, text);
 		for (const struct part *part = parts; part < parts + count; part++) {
-			const struct holder *holder = part->holder;
-
-			if (holder && holder->name[0])
-				snprintf(text, sizeof(text), "preempted by %s (pid %u)",
-					 holder->name, holder->pid);
-			else
-				snprintf(text, sizeof(text), "%s", part->words);
+			part_words(text, sizeof(text), part);
 			sink(arg, part->ns, true, NULL, text);
 		}
 	}

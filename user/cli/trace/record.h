@@ -26,8 +26,8 @@ int recorder_adopt(struct recorder **recorder, int fd);
 int recorder_branch(struct recorder **recorder, struct recorder *root);
 
 /*
- * An evsched_observer whose argument is the recorder. Each call ends in a write(), so that a
- * crash loses nothing: observe with EVSCHED_OBSERVE_BATCH where possible.
+ * An evsched_observer whose argument is the recorder. Each call ends in a write(), so a crash
+ * loses nothing that was passed in: observe with EVSCHED_OBSERVE_BATCH where possible.
  */
 void recorder_add(const struct evsched_event *events, size_t count, void *recorder);
 

@@ -71,6 +71,7 @@ struct timeline {
 
 struct drawn_loop {
 	struct json_object *object;
+	char name[EVSCHED_LABEL_SIZE + sizeof("loop")];
 	struct lane_text lanes[LANES];
 	uint64_t grain;
 	uint64_t last_step;
@@ -187,9 +188,7 @@ static void add_frame(struct timeline *timeline, const struct trace_loop *loop,
 	if (!drawn->frame_series && timeline->frames && timeline->frame_loops < FRAME_LOOPS) {
 		if (!timeline->frame_loops++)
 			page_limit(timeline->frames, "budget", (double)opening->value);
-		drawn->frame_series =
-			page_series(timeline->frames,
-				    loop_title(loop->identity.label, loop->identity.loop).text);
+		drawn->frame_series = page_series(timeline->frames, drawn->name);
 	}
 	if (opening->due / step > worst->opening.due / step)
 		plot_frame(loop);
@@ -276,8 +275,10 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 	*(struct drawn_loop **)loop->state = drawn;
 	if (trace->events > EXACT_EVENTS)
 		drawn->grain = length / (GRAINS / sharing) + 1;
-	snprintf(name, sizeof(name), "%zu of %zu: loop %s", ++timeline->loop_count,
-		 trace->loop_count, loop_title(loop->identity.label, loop->identity.loop).text);
+	snprintf(drawn->name, sizeof(drawn->name), "loop %s",
+		 loop_title(loop->identity.label, loop->identity.loop).text);
+	snprintf(name, sizeof(name), "%zu of %zu: %s", ++timeline->loop_count, trace->loop_count,
+		 drawn->name);
 	drawn->object = json_add_object(timeline->loops, NULL);
 	page_add_text(drawn->object, "name", name);
 	json_add_u64(drawn->object, "stream", loop->stream);
