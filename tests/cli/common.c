@@ -6,6 +6,7 @@
 #include "common/escape.h"
 #include "common/event.h"
 #include "common/item.h"
+#include "common/put.h"
 
 static bool failed;
 
@@ -119,6 +120,23 @@ static void printed_times(void)
 	expect_text("size", size_text(1000).text, "0.98KiB");
 }
 
+static void digits(void)
+{
+	uint64_t power = 1;
+
+	for (int i = 0; i < 64; i++, power *= 10) {
+		const uint64_t values[] = { power - 1, power, 1ULL << i, UINT64_MAX >> i };
+
+		for (size_t j = 0; j < ARRAY_SIZE(values); j++) {
+			char got[32], wanted[32];
+
+			*put_digits(got, values[j], 3, '0') = '\0';
+			snprintf(wanted, sizeof(wanted), "%03llu", (__u64)values[j]);
+			expect_text(wanted, got, wanted);
+		}
+	}
+}
+
 static void escapes(void)
 {
 	/* The input, then one column for each enum escape. */
@@ -226,6 +244,7 @@ int main(void)
 		{ "rates", rates },
 		{ "numbers", numbers },
 		{ "printed times", printed_times },
+		{ "digits", digits },
 		{ "escapes", escapes },
 		{ "events of any bytes", events_of_any_bytes },
 		{ "gaps show in every format", gaps },

@@ -34,7 +34,8 @@ static void on_events(const struct evsched_event *events, size_t count, void *ar
 	if (journal->until)
 		count = within_duration(journal, events, count);
 	event_print(&journal->printer, events, count);
-	fflush(journal->out.file);
+	if (!journal->until)
+		fflush(journal->out.file);
 	if (journal->recorder) {
 		recorder_add(events, count, journal->recorder);
 		if (recorder_error(journal->recorder))
@@ -58,7 +59,9 @@ int journal_open(struct journal *journal)
 		if (err)
 			return output_fail(journal_flags.record, -err);
 	}
-	err = evsched_observe(journal->loop, on_events, journal, EVSCHED_OBSERVE_BATCH);
+	/* In batches, the loop would have run well past @until by the time that showed. */
+	err = evsched_observe(journal->loop, on_events, journal,
+			      journal->until ? 0 : EVSCHED_OBSERVE_BATCH);
 	if (err)
 		return fail(STATUS_LACKING, "cannot observe the loop: %s", strerror(-err));
 	return STATUS_OK;

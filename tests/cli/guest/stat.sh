@@ -84,16 +84,28 @@ test_alerts_name_the_culprit_while_it_runs() {
 	for follower in text json other; do
 		await has $follower.err 'following alerts'
 	done
-	evsched submit --to ui task:hang,sleep=1h frame:draw task:low,prio=background
+	evsched submit --to ui task:hang,sleep=1h
 	await has text.out "^[0-9:.]{12} ui long-task: [0-9.]+m?s so far, in task 'hang' "
+	evsched submit --to ui frame:draw
 	await has text.out " ui missed-frames: [0-9]+ missed, "
-	await has text.out " ui starved: no background task has run for "
 	for follower in text json other; do
 		interrupt $follower
 	done
 	holds json.out -s 'map(select(.type == "long-task"))[0] |
 		.loop.name == "ui" and .culprit.label == "hang" and .duration_ns >= 5e7'
 	lines_are other.out ""
+}
+
+test_a_starved_rank_and_a_job_storm_are_named() {
+	serve ui -o /dev/null
+	evsched set ui starved=30ms long-task=200ms
+	start it evsched stat --alerts
+	await has it.err 'following alerts'
+	evsched submit --to ui task:hog,after=0,every=1ms,sleep=2ms task:low,prio=background
+	await has it.out " ui starved: no background task has run for "
+	mapfile -t chain < <(yes job:chain,sleep=50ms | head -n 256)
+	evsched submit --to ui "${chain[@]}"
+	await has it.out " ui job-storm: [0-9]+ jobs in one checkpoint of .*, in job 'chain' "
 }
 
 test_an_interval_repeats_until_the_loop_ends() {

@@ -19,6 +19,17 @@ static inline char *put_blanks(char *p, int count)
 	return count > 0 ? (char *)memset(p, ' ', count) + count : p;
 }
 
+static inline int count_digits(uint64_t value)
+{
+	static const uint64_t powers[] = { 0,	 1e1,  1e2,  1e3,  1e4,	 1e5,  1e6,
+					   1e7,	 1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+					   1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
+	/* 1233 / 4096 is log10(2); the guess is right, or one too few. */
+	int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
+
+	return guess + (value >= powers[guess]);
+}
+
 /* At least @width characters, filled on the left with @fill. */
 static inline char *put_digits(char *p, uint64_t value, int width, char fill)
 {
@@ -26,11 +37,9 @@ static inline char *put_digits(char *p, uint64_t value, int width, char fill)
 				    "25262728293031323334353637383940414243444546474849"
 				    "50515253545556575859606162636465666768697071727374"
 				    "75767778798081828384858687888990919293949596979899";
-	int count = 1;
+	int count = count_digits(value);
 	char *end;
 
-	for (uint64_t limit = 10; count < 20 && value >= limit; limit *= 10)
-		count++;
 	for (; width > count; width--)
 		*p++ = fill;
 	end = p + count;

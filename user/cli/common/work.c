@@ -11,6 +11,15 @@
 /* Reading the CPU clock is a system call, which would double work as short as this. */
 #define SHORT_WORK (2 * EVSCHED_USEC)
 
+/* Before work this long, an observer gets its held-back events; that time counts as work. */
+#define LONG_WORK (500 * EVSCHED_USEC)
+
+static void catch_up(struct evsched_loop *loop, uint64_t ns)
+{
+	if (loop && ns >= LONG_WORK)
+		evsched_observe_flush(loop);
+}
+
 static uint64_t cpu_now(void)
 {
 	struct timespec now;
@@ -38,6 +47,7 @@ void work_spin(struct evsched_loop *loop, uint64_t ns)
 	}
 	/* Spin on the cheap clock, then make up for the time that the thread was preempted. */
 	cpu_start = cpu_now();
+	catch_up(loop, ns);
 	spin_until(start + ns);
 	while ((used = cpu_now() - cpu_start) < ns && !stop_requested())
 		spin_until(monotonic_now() + ns - used);
@@ -45,8 +55,13 @@ void work_spin(struct evsched_loop *loop, uint64_t ns)
 
 void work_sleep(struct evsched_loop *loop, uint64_t ns)
 {
-	if (ns && (!loop || evsched_advance(loop, ns)))
-		stop_wait(-1, monotonic_now() + ns);
+	uint64_t until;
+
+	if (!ns || (loop && !evsched_advance(loop, ns)))
+		return;
+	until = monotonic_now() + ns;
+	catch_up(loop, ns);
+	stop_wait(-1, until);
 }
 
 uint64_t work_payload(uint64_t ns, bool sleep)

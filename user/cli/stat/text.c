@@ -64,6 +64,9 @@ static void measure(struct row *row, const struct loop_info *old, uint64_t elaps
 	const struct loop_info *info = row->info;
 	uint64_t slept = info->counters[EVSCHED_C_SLEPT_NS] - old->counters[EVSCHED_C_SLEPT_NS];
 
+	/* The module read its clock with the counters; this process may have been held up since. */
+	if (!info->virtual_clock && info->now > old->now)
+		elapsed = info->now - old->now;
 	row->rate = (double)(sum_of_kinds(info->ran) - sum_of_kinds(old->ran)) * EVSCHED_SEC /
 		    (double)elapsed;
 	/* The module does not see an embedded or stopped loop sleep. */
