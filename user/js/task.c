@@ -154,9 +154,10 @@ static void free_task(JSRuntime *runtime UNUSED, JSValue handle)
 	free(JS_GetOpaque(handle, task_class));
 }
 
+static const JSClassDef definition = { .class_name = "Task", .finalizer = free_task };
+
 void tasks_start(void)
 {
-	static const JSClassDef definition = { .class_name = "Task", .finalizer = free_task };
 	static const JSCFunctionListEntry methods[] = {
 		JS_CFUNC_DEF("cancel", 0, cancel),
 		JS_CFUNC_DEF("move", 1, move),
