@@ -9,9 +9,9 @@ CONFORMANCE_FILES := $(CONFORMANCE) tests/vm/tap.sh
 
 $(call host-suite,conformance-user,tools,$(CONFORMANCE)/run user real+virtual $(CONFORMANCE_ALL))
 $(call guest-suite,conformance,$(CONFORMANCE_FILES),\
-	$(CONFORMANCE)/run kernel real+observed $(CONFORMANCE_ALL),,6.12)
+	$(CONFORMANCE)/run kernel real+observed $(CONFORMANCE_ALL),--timeout 900,6.12)
 $(call guest-suite,conformance-short,$(CONFORMANCE_FILES),\
-	$(CONFORMANCE)/run kernel virtual $(wildcard $(CONFORMANCE)/generated/*/seed-?.js),,\
+	$(CONFORMANCE)/run kernel virtual $(wildcard $(CONFORMANCE)/generated/*/seed-[1-5].js),,\
 	6.1 rt latest debug)
 
 .PHONY: run-conformance

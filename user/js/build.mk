@@ -14,7 +14,7 @@ CFLAGS_user/js := -Iuser/cli -isystem $(QUICKJS)
 GENERATED_user/js := $(QUICKJS)/quickjs.h
 GENERATED_user/js/engine.c := build/gen/js-library.h
 
-$(QUICKJS)/quickjs.h: user/js/quickjs/build user/js/quickjs/hooks.patch | build/.packages
+$(QUICKJS)/quickjs.h: $(wildcard user/js/quickjs/*) | build/.packages
 	$(call step,QUICKJS)
 	$(Q)dir=$$(CC="$(CC)" user/js/quickjs/build hooked) && \
 		cp "$$dir"/libquickjs.a "$$dir"/qjsc "$$dir"/LICENSE "$$dir"/quickjs.h $(@D)

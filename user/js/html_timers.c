@@ -205,7 +205,7 @@ static void drop_timer(struct pending *pending)
 	retire(timer);
 }
 
-static JSValue set_timer(JSContext *ctx, JSValueConst self UNUSED, int argc, JSValueConst *argv,
+static JSValue set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv,
 			 int repeats)
 {
 	static const struct pending_ops ops = { run_timer, drop_timer };
@@ -214,6 +214,8 @@ static JSValue set_timer(JSContext *ctx, JSValueConst self UNUSED, int argc, JSV
 	JSValue handler;
 	int32_t delay = 0;
 
+	if (!JS_IsUndefined(self) && !JS_IsNull(self) && !JS_SameValue(ctx, self, global))
+		return JS_ThrowTypeError(ctx, "Illegal invocation");
 	if (!argc)
 		return JS_ThrowTypeError(ctx, "%s needs a callback",
 					 repeats ? "setInterval" : "setTimeout");

@@ -6,6 +6,8 @@ show('no interval callback', () => setInterval());
 show('symbol delay', () => setTimeout(() => {}, Symbol()));
 show('bigint delay', () => setTimeout(() => {}, 1n));
 show('symbol callback', () => setTimeout(Symbol()));
+show('other receiver', () => setTimeout.call({}, () => {}));
+show('window', () => [window, window instanceof EventTarget]);
 show('lengths', () => [setTimeout, setInterval, clearTimeout, clearInterval].map((f) => f.length));
 show('clear nothing', () => [clearTimeout(), clearInterval(null), clearTimeout(-1), clearTimeout('x'), clearTimeout(1e9)]);
 show('handles', () => { const a = setTimeout(() => {}), b = setInterval(() => {}); clearTimeout(b); return [typeof a, a > 0, b > a]; });

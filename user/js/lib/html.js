@@ -7,7 +7,9 @@ import {
 	EventTarget, defineHandler, eventClass, fire, fireFromTask, namesake,
 } from './events.js';
 import './frames.js';
-import { apply, host, isObject, needArguments, needFunction, platform } from './host.js';
+import {
+	apply, expose, host, internalOnly, isObject, needArguments, needFunction, platform,
+} from './host.js';
 import { inspect } from './inspect.js';
 import './performance.js';
 import { messageEvent, transport } from './ports.js';
@@ -143,8 +145,15 @@ Object.assign(host, {
 
 const { setTimeout, setInterval, clearTimeout, clearInterval, queueMicrotask } = host;
 
-Object.setPrototypeOf(window, Object.create(EventTarget.prototype,
-	{ [Symbol.toStringTag]: { value: 'Window', configurable: true } }));
+class Window extends EventTarget {
+	constructor() {
+		internalOnly();
+	}
+}
+
+expose(Window);
+delete window[Symbol.toStringTag];
+Object.setPrototypeOf(window, Window.prototype);
 Object.assign(window, {
 	window, self: window, setTimeout, setInterval, clearTimeout, clearInterval, queueMicrotask,
 
