@@ -18,10 +18,10 @@ test_a_policy_by_name() {
 	lines_are ui.out "a b c"
 }
 
-test_a_policy_from_a_file() {
-	cp "$objects/newest.bpf.o" .
-	order_under newest.bpf.o task:a task:b task:c
-	lines_are ui.out "c b a"
+test_the_manuals_example_from_a_file() {
+	cp "$top/build/tests/cli/turns.bpf.o" .
+	order_under turns.bpf.o task:a task:a task:a task:b task:b
+	lines_are ui.out "a b a b a"
 }
 
 test_a_refused_policy_shows_the_verifiers_reason() {
