@@ -12,8 +12,8 @@
 #include "common/message.h"
 #include "netlink.h"
 
-/* The verifier gives its reason last, after a listing that can be very long. */
-#define LOG_LINES 30
+/* The reason follows a listing that can be very long. Newer kernels add some 50 lines of advice. */
+#define LOG_LINES 100
 
 static FILE *log_file;
 static char *log_text;
