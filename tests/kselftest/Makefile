@@ -11,7 +11,8 @@ TESTS ?= $(filter-out hazard_%,$(basename $(wildcard *.c)))
 
 TEST_GEN_PROGS := $(TESTS)
 
-CFLAGS += -std=gnu11 -O1 -g -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare
+CFLAGS += -std=gnu11 -O1 -g -Wall -Wextra
+CFLAGS += -Wno-unused-parameter -Wno-sign-compare -Wno-missing-field-initializers
 CFLAGS += -isystem $(KSELFTEST) -I$(TOP)/kmod/uapi -I$(TOP)/user/lib/include
 LDLIBS += $(LIBEVSCHED) -pthread -lm
 LOCAL_HDRS += $(wildcard *.h) $(LIBEVSCHED)

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 
 # For the linters; the Makefile beside this file does the compiling.
-CFLAGS_tests/kselftest := -isystem $(KSELFTEST) -Wno-unused-parameter -Wno-sign-compare
+CFLAGS_tests/kselftest := -isystem $(KSELFTEST) -Wno-unused-parameter -Wno-sign-compare \
+	-Wno-missing-field-initializers
 GENERATED_tests/kselftest := $(KSRC)/.ready
 
-KSELFTEST_LIBRARY := $(filter-out hazard_%,$(basename $(notdir $(wildcard tests/kselftest/*.c))))
+KSELFTEST_LIBRARY := $(filter-out hazard_% scale, \
+	$(basename $(notdir $(wildcard tests/kselftest/*.c))))
 
 kselftest_flags_san := -DUSER_ENGINE_ONLY
 
@@ -29,14 +31,13 @@ kselftest-suite = $(if $(strip $2),$(call kselftest-tree,$1,$(strip $2),$3)$(cal
 	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),$4,$5))
 
 $(call kselftest-suite,kselftest,$(KSELFTEST_LIBRARY),plain)
-$(call kselftest-suite,kselftest-32,$(filter-out scale,$(KSELFTEST_LIBRARY)),m32,,6.12)
+$(call kselftest-suite,kselftest-32,$(KSELFTEST_LIBRARY),m32,,6.12)
+$(call kselftest-suite,kselftest-scale,scale,plain,,6.12)
 
 # The tests that need no module also run here, on the in-process engine under the sanitizers.
 KSELFTEST_HOST := $(filter-out kernel_%,$(KSELFTEST_LIBRARY))
-ifneq ($(KSELFTEST_HOST),)
 $(call kselftest-tree,kselftest-san,$(KSELFTEST_HOST),san)
 $(call host-suite,kselftest-san,build/tests/kselftest/kselftest-san,$(call \
 	kselftest-run,kselftest-san))
-endif
 
 -include tests/kselftest/hazard.mk

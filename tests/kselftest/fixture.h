@@ -23,7 +23,7 @@ static bool observed;
 static char order[4096];
 
 struct spec;
-typedef void (*body_fn)(struct spec *self);
+typedef void (*spec_body_t)(struct spec *self);
 
 struct spec {
 	const char *label;
@@ -38,7 +38,7 @@ struct spec {
 	uint64_t work;
 	struct spec **posts;
 	struct spec *cancels;
-	body_fn body;
+	spec_body_t body;
 	unsigned int
 		times; /* posts itself, or lets its interval or watch go on, for so many runs */
 	bool stops;

@@ -8,6 +8,8 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <time.h>
 
 #include <kselftest_harness.h>
@@ -81,6 +83,35 @@ static inline int reap(pid_t child)
 	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) != child)
 		return -errno;
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static volatile sig_atomic_t interruptions;
+
+static inline void count_interruption(int signal)
+{
+	interruptions++;
+}
+
+/* Has a handled signal arrive every @ns, or no more for 0. Returns how many have arrived. */
+static inline int interrupt_every(uint64_t ns)
+{
+	const struct timeval period = { .tv_usec = ns / US };
+
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = count_interruption }, NULL);
+	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL);
+	return interruptions;
+}
+
+static inline void raise_file_limit(rlim_t files)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	limit.rlim_cur = files;
+	if (limit.rlim_max < files)
+		limit.rlim_max = files;
+	if (setrlimit(RLIMIT_NOFILE, &limit))
+		ksft_print_msg("cannot have %ju files open: %m\n", (uintmax_t)files);
 }
 
 /* Names a loop as evsched_reader_open() and evsched_port_open() take it, until the next call. */
