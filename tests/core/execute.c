@@ -375,7 +375,8 @@ void execute(const struct program *program, const struct subject *subject, struc
 	x.count = 1;
 	items[GUARD].pending = false;
 	trace->count = trace->callbacks = 0;
-	trace->blocked = aborted = false;
+	trace->blocked = false;
+	aborted = false;
 
 	config.engine = subject->engine;
 	err = x.ops->open(&config, subject->observation, &client);
