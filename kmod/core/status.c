@@ -39,6 +39,9 @@ void evs_publish(struct evs_core *core)
 	/* What is still running has to be retired when it ends. */
 	if (core->unfinished)
 		status |= EVS_ENTER;
+	/* A start that was reported needs its end, also if observation has stopped since. */
+	if (core->started.type == EVSCHED_EV_START)
+		status |= EVS_SYNC;
 
 	core->status = status;
 	evs_store(shared->now, core->now);
