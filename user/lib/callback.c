@@ -98,6 +98,8 @@ static inline void run_leased(struct evsched_loop *loop, unsigned int level,
 	begin(loop, level);
 	loop->shared->ran[level]++;
 	if (entry->flags & EVSCHED_F_OUTSIDE) {
+		/* A batch's checkpoint counts against a budget, or a flood of them would never end. */
+		loop->has_run_task = true;
 		call_hook(loop, EVSCHED_ON_MESSAGE);
 	} else if (unlikely(entry->kind == EVSCHED_PAINT)) {
 		call_hook(loop, EVSCHED_ON_PAINT);
