@@ -130,10 +130,10 @@ static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 /* The engine must retire what ran, and whoever looks on must see where the loop stands. */
 static void leave(struct evsched_loop *loop)
 {
-	bool observed = evl_status(loop) & EVSCHED_STATUS_OBSERVED;
+	bool asked = evl_status(loop) & (EVSCHED_STATUS_OBSERVED | EVS_ENTER);
 	bool stale = loop->embedded && (loop->unsent || loop->announced != !!loop->shared->held);
 
-	if (unlikely(loop->lease_count || observed || stale) && !loop->error)
+	if (unlikely(loop->lease_count || asked || stale) && !loop->error)
 		evl_enter(loop, EVSCHED_ENTER_NOLEASE);
 	if (unlikely(loop->observer.fn))
 		evl_deliver_events(loop, 0, true);
@@ -156,6 +156,9 @@ static int run(struct evsched_loop *loop, u32 flags, u64 budget)
 	loop->has_run_task = false;
 	loop->in_checkpoint = true;
 	loop->in_jobs = false;
+	/* A task posted since the last enter ends an idle period, which the engine must learn. */
+	if (flags && loop->shared->armed != EVS_NEVER)
+		loop->unsent |= EVS_ENTER;
 
 	result = take_turns(loop, &turn);
 	if (loop->shared)
