@@ -136,7 +136,7 @@ void evl_run_lease(struct evsched_loop *loop, u32 guard)
 			tell_of_cancel(loop, entry, id);
 		else
 			run_leased(loop, level, entry, id);
-	} while (loop->leased &&
+	} while (loop->leased && !evl_lease_in_doubt(loop) &&
 		 !((evl_status(loop) | loop->unsent | shared->held | guard) & ahead));
 	loop->in_callback = false;
 }

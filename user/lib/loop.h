@@ -145,6 +145,18 @@ static inline struct evsched_entry *evl_pooled(const struct evsched_loop *loop, 
 	return id > 0 && evs_load(entry->id) == (u64)id ? entry : NULL;
 }
 
+static inline bool evl_referenced(const struct evsched_loop *loop)
+{
+	return loop->capacity - loop->credits > loop->unreferenced;
+}
+
+/* Rule 10: whether the lease's next entry may run only if the engine still keeps the loop. */
+static inline bool evl_lease_in_doubt(const struct evsched_loop *loop)
+{
+	return unlikely(loop->unreferenced) && !evl_referenced(loop) &&
+	       !(loop->shared->lease[loop->lease_head].flags & EVSCHED_F_OUTSIDE);
+}
+
 /* The item of a record has started or ended. */
 static inline void evl_release(struct evsched_loop *loop, u32 *link)
 {

@@ -38,11 +38,6 @@ static bool end_checkpoint(struct evsched_loop *loop)
 	return hook->fn;
 }
 
-static bool referenced(const struct evsched_loop *loop)
-{
-	return loop->capacity - loop->credits > loop->unreferenced;
-}
-
 static bool over_budget(const struct evsched_loop *loop, const struct turn *turn, u32 ready)
 {
 	return turn->until != NO_BUDGET && loop->has_run_task &&
@@ -65,7 +60,7 @@ static u32 enter_flags(const struct evsched_loop *loop, const struct turn *turn,
 {
 	if (level <= EVSCHED_LEVEL_JOB)
 		return EVSCHED_ENTER_CHECKPOINT | (loop->in_jobs ? EVSCHED_ENTER_IN_JOBS : 0);
-	return turn->flags ?: referenced(loop) ? 0 : EVSCHED_ENTER_UNREF;
+	return turn->flags ?: evl_referenced(loop) ? 0 : EVSCHED_ENTER_UNREF;
 }
 
 static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
@@ -87,10 +82,16 @@ static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 				if (end_checkpoint(loop) || loop->unsent & ~engine)
 					continue;
 			}
-			if (!turn->flags && !referenced(loop) && !(status & EVSCHED_STATUS_KEEP))
+			if (!turn->flags && !evl_referenced(loop) &&
+			    !(status & EVSCHED_STATUS_KEEP))
 				return FINISHED;
 			if (unlikely(loop->polls) && !(engine & EVS_ENTER) &&
 			    shared->armed != EVS_NEVER && evl_clock(loop) >= shared->armed) {
+				loop->unsent |= EVS_ENTER;
+				continue;
+			}
+			if (!turn->flags && loop->leased & EVS_TASKS && !(engine & EVS_ENTER) &&
+			    evl_lease_in_doubt(loop)) {
 				loop->unsent |= EVS_ENTER;
 				continue;
 			}
