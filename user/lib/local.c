@@ -202,7 +202,6 @@ void evl_local_put(struct evl_local *local)
 	if (!last)
 		return;
 	close(local->room);
-	pthread_cond_destroy(&local->progress);
 	pthread_mutex_destroy(&local->lock);
 	free(local);
 }
@@ -256,7 +255,6 @@ int evl_open_local(struct evl_engine **engine, const struct evsched_create *conf
 	if (!local)
 		return -ENOMEM;
 	pthread_mutex_init(&local->lock, NULL);
-	pthread_cond_init(&local->progress, NULL);
 	local->users = 1;
 	local->pid = getpid();
 	local->uid = geteuid();

@@ -39,7 +39,8 @@ struct evl_local {
 	u32 ports;
 	int room; /* an eventfd, writable while the ports have room */
 	bool full;
-	pthread_cond_t progress;
+	u32 progress; /* a futex, since a signal must end a sender's wait */
+	bool awaited;
 
 	struct evs_ring events;
 };

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Ports on the in-process engine, for the process's other threads. */
+#include <linux/futex.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "local.h"
 
@@ -31,7 +34,24 @@ void evl_local_tell_senders(struct evl_local *local)
 	else if (!full && local->full)
 		eventfd_read(local->room, &unused);
 	local->full = full;
-	pthread_cond_broadcast(&local->progress);
+	if (local->awaited) {
+		local->awaited = false;
+		evs_store(local->progress, local->progress + 1);
+		syscall(SYS_futex, &local->progress, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL);
+	}
+}
+
+static int await_progress(struct evl_local *local)
+{
+	u32 seen = local->progress;
+	bool interrupted;
+
+	local->awaited = true;
+	pthread_mutex_unlock(&local->lock);
+	interrupted = syscall(SYS_futex, &local->progress, FUTEX_WAIT_PRIVATE, seen, NULL) &&
+		      errno == EINTR;
+	pthread_mutex_lock(&local->lock);
+	return interrupted ? -EINTR : 0;
 }
 
 static int send(struct port *port, struct evsched_message *messages, u32 count)
@@ -48,7 +68,7 @@ static int send(struct port *port, struct evsched_message *messages, u32 count)
 		error = evs_send(&local->core, &port->sender, messages, count, 0);
 		if (error != -EAGAIN || !port->blocks)
 			break;
-		error = pthread_cond_wait(&local->progress, &local->lock);
+		error = await_progress(local);
 	}
 	return error;
 }
@@ -66,8 +86,8 @@ static long call(struct evsched_port *handle, unsigned long command, void *arg)
 	} else if (command == EVSCHED_IOC_SEND_BATCH) {
 		error = send(port, evl_pointer(batch->messages), batch->count);
 	} else {
-		while (command == EVSCHED_IOC_DRAIN && port->results.pending)
-			pthread_cond_wait(&local->progress, &local->lock);
+		while (command == EVSCHED_IOC_DRAIN && port->results.pending && !error)
+			error = await_progress(local);
 		*(struct evsched_results *)arg = port->results;
 	}
 	evl_local_unlock(local);
