@@ -26,7 +26,8 @@ static int call_enter(struct evsched_loop *loop, u32 flags)
 		return fail(loop, (int)error);
 
 	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
-	loop->unsent = 0;
+	/* An enter clears the kick of evsched_stop(), which the fast paths must still see. */
+	loop->unsent = evs_load(loop->stop) ? EVS_SYNC : 0;
 	loop->unsent_deadline = false;
 	loop->announced = shared->held;
 	loop->lease_count = shared->lease_count;
