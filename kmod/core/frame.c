@@ -97,8 +97,7 @@ int evs_vsync(struct evs_core *core)
 	if (!external(core))
 		return -EINVAL;
 	counts = evs_frame_due(core) != EVS_NEVER || (unsent && frames->first_unsent);
-	frames->last = (struct evs_moment){ core->now, evs_load(core->shared->next_id) };
-	frames->last.id = evs_max(frames->last.id, core->outside_id + 1);
+	frames->last = (struct evs_moment){ core->now, evs_new_outside_id(core) };
 	if (counts) {
 		frames->unserved++;
 	} else {

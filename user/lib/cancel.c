@@ -77,6 +77,8 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id)
 	/* The caller may close the file next, and its peer should see that. */
 	if (unlikely(record.flags & EVSCHED_F_WATCH))
 		evl_flush(loop);
+	else if (unlikely(record.level == EVSCHED_LEVEL_FRAME) && loop->external_vsync)
+		evl_flush(loop);
 	else if (unlikely(loop->embedded || may_be_leased(loop, &record)))
 		loop->unsent |= EVS_SYNC;
 	evl_announce(loop);

@@ -131,9 +131,13 @@ int evsched_set(struct evsched_loop *loop, enum evsched_setting setting, uint64_
 	int error = evl_unusable(loop);
 
 	/* Requests that were made before the change must reach the engine before it. */
-	if (!error && loop->unsent_deadline)
+	if (!error && (loop->unsent_deadline || setting == EVSCHED_SET_EXTERNAL_VSYNC))
 		error = evl_flush(loop);
-	return error ?: (int)evl_call(loop, EVSCHED_IOC_SET, (uintptr_t)&set);
+	if (!error)
+		error = (int)evl_call(loop, EVSCHED_IOC_SET, (uintptr_t)&set);
+	if (!error && setting == EVSCHED_SET_EXTERNAL_VSYNC)
+		loop->external_vsync = value;
+	return error;
 }
 
 int evsched_vsync(struct evsched_loop *loop)

@@ -56,6 +56,7 @@ struct evsched_loop {
 	bool is_virtual;
 	bool polls; /* no interrupt tells of deadlines */
 	bool unsent_deadline;
+	bool external_vsync; /* the engine must know the frame requests as each vsync comes */
 	bool embedded, announced;
 	int error; /* the engine has failed for good */
 	u64 exact_from; /* pool entries from this id on have a clock reading of their own */

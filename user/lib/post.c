@@ -181,9 +181,12 @@ static s64 send_now(struct evsched_loop *loop, const struct evsched_item *item, 
 		    unsigned int level, u64 timeout)
 {
 	u64 now = evl_clock(loop);
+	s64 id = send(loop, item, arg, level,
+		      (struct timing){ now, now, timeout ? evs_later(now, timeout) : 0, 0 });
 
-	return send(loop, item, arg, level,
-		    (struct timing){ now, now, timeout ? evs_later(now, timeout) : 0, 0 });
+	if (unlikely(loop->external_vsync) && level == EVSCHED_LEVEL_FRAME)
+		evl_flush(loop);
+	return id;
 }
 
 static __attribute__((noinline)) s64 post_slowly(struct evsched_loop *loop,
