@@ -54,6 +54,10 @@ void evl_local_unlock(struct evl_local *local)
 {
 	struct evs_core *core = &local->core;
 
+	/* Any change of the status word may have overwritten the mark of a kick. */
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	if (__atomic_load_n(&local->kicked, __ATOMIC_SEQ_CST) && !local->dead)
+		evs_store(core->shared->status, core->status | EVS_SYNC);
 	if ((local->sleeping || local->embedded) && !local->dead) {
 		set_bell(local, evs_due(core));
 		set_timer(local, core->is_virtual ? EVS_NEVER : core->armed);
@@ -107,9 +111,6 @@ static int enter(struct evl_local *local, u32 flags)
 		if (step == EVS_STEP_SLEEP && core->observed)
 			flags |= EVSCHED_ENTER_NOWAIT;
 	} while (step != EVS_STEP_DONE);
-	/* Publishing may have overwritten the mark of a kick that came meanwhile. */
-	if (__atomic_load_n(&local->kicked, __ATOMIC_SEQ_CST))
-		evs_store(core->shared->status, core->status | EVS_SYNC);
 	return 0;
 }
 
