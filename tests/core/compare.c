@@ -2,6 +2,7 @@
 /* Holds a subject's trace against the model's, and boils a difference down. */
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "trace.h"
 
@@ -10,6 +11,8 @@
 
 #define COMPARED_FLAGS \
 	(EVSCHED_F_INTERVAL | EVSCHED_F_KEYED | EVSCHED_F_OUTSIDE | EVSCHED_F_TIMED_OUT)
+
+unsigned int patience;
 
 static struct program program;
 static struct trace expected, seen;
@@ -34,7 +37,11 @@ static bool same_line(const struct line *model, const struct line *line)
 		return false;
 	switch (line->type) {
 	case LINE_ANSWER:
-		return model->answer == line->answer && !strcmp(model->what, line->what);
+		if (strcmp(model->what, line->what) != 0)
+			return false;
+		if (model->answer == EITHER && !strcmp(model->what, "dispatch"))
+			return line->answer == 0 || line->answer == 1;
+		return model->answer == line->answer;
 	case LINE_START:
 		return same_call(&model->call, &line->call);
 	case LINE_RESULTS:
@@ -69,7 +76,11 @@ size_t expect(const struct code *code)
 
 bool agrees(const struct subject *subject)
 {
+	if (patience)
+		alarm(patience);
 	execute(&program, subject, &seen);
+	if (patience)
+		alarm(0);
 	return first_difference() == SAME;
 }
 

@@ -11,6 +11,9 @@
 #define GUARD_PERIOD (300 * EVSCHED_MSEC)
 #define LAST_RUNS    4
 
+/* An own frame or idle request keeps its place against so many from ports (docs/contract.md). */
+#define EXACT_REQUESTS 256
+
 static struct {
 	int64_t id;
 	unsigned int body;
@@ -30,6 +33,7 @@ static struct {
 	unsigned int paints;
 
 	bool port_open[PORTS];
+	unsigned int outside_requests;
 	unsigned int outside_pending;
 	unsigned int outside_ended; /* since the loop last returned */
 	struct request batch[EVSCHED_BATCH_MAX];
@@ -112,6 +116,13 @@ static bool batch_is_decided(void)
 	       x.outside_pending + plain > quota;
 }
 
+static void close_port(int port)
+{
+	if (x.port_open[port])
+		x.ops->port_close(port);
+	x.port_open[port] = false;
+}
+
 static void send_batch(void)
 {
 	if (x.batched && batch_is_decided()) {
@@ -124,13 +135,8 @@ static void send_batch(void)
 				accepted(r->payload, r->id, r->flags & EVSCHED_F_KEYED);
 	}
 	x.batched = 0;
-}
-
-static void close_port(int port)
-{
-	if (x.port_open[port])
-		x.ops->port_close(port);
-	x.port_open[port] = false;
+	if (x.program->real && x.program->guarded)
+		close_port(x.batch_port);
 }
 
 static struct request request_of(const struct step *step, unsigned int repeat)
@@ -165,6 +171,9 @@ static void post(const struct step *step, unsigned int repeat)
 	int64_t id;
 
 	if (number == MAX_ITEMS)
+		return;
+	if (step->port != OWNER && (step->verb == DO_FRAME || step->verb == DO_IDLE) &&
+	    ++x.outside_requests > EXACT_REQUESTS)
 		return;
 	x.count++;
 	request.payload = number;
@@ -316,6 +325,8 @@ static void on_call(struct client *client, const struct evsched_call *call)
 
 	x.trace->callbacks++;
 	line->call = *call;
+	if (x.program->real)
+		line->call.due = 0;
 	line->call.parent = number_of(call->parent);
 	if (paint) {
 		if (x.paints < MAX_ITEMS)
@@ -382,7 +393,7 @@ void execute(const struct program *program, const struct subject *subject, struc
 	err = x.ops->open(&config, subject->observation, &client);
 	if (err)
 		error(EXIT_FAILURE, -err, "opening a loop on %s", subject->name);
-	if (program->guarded)
+	if (program->guarded && !program->real)
 		post_guard();
 	run_script(MAIN);
 	for (int run = 0; run < LAST_RUNS && !aborted; run++) {
@@ -395,7 +406,8 @@ void execute(const struct program *program, const struct subject *subject, struc
 	}
 	if (aborted)
 		on_fault(&client, "it hung");
-	answer("now", 0, x.ops->now());
+	if (!program->real)
+		answer("now", 0, x.ops->now());
 	x.ops->close();
 	for (int port = 0; port < PORTS; port++)
 		close_port(port);

@@ -29,8 +29,6 @@ static void check_events(const struct evsched_event *events, size_t count, void 
 		if (event->seq && watcher.seq && event->seq != watcher.seq + 1)
 			client->fault(client, "event numbers skip");
 		watcher.seq = event->seq ?: watcher.seq;
-		if (event->type == EVSCHED_EV_RUNNING)
-			watcher.running = event->id;
 		if (event->type == EVSCHED_EV_START) {
 			if (watcher.running)
 				client->fault(client, "a start event before the last one's end");

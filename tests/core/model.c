@@ -28,6 +28,11 @@ struct item {
 	bool next_period;
 };
 
+struct vsync {
+	uint64_t time;
+	int64_t last_id; /* of the items created before it */
+};
+
 static struct item items[MAX_ITEMS + 1]; /* in order of creation */
 
 static struct {
@@ -38,23 +43,23 @@ static struct {
 	size_t outside;
 	uint64_t clock;
 	int64_t last_id;
-	int64_t running;
+	int64_t running; /* the hook counts as part of the callback that it follows */
 	bool inside;
 	bool stopped;
 	bool hooks[EVSCHED_HOOKS];
 
 	struct evsched_frame frame;
 	uint64_t frame_due; /* of the open frame */
+	int64_t paint; /* its paint item, if the hook was set as it opened */
 	uint64_t period;
 	uint64_t origin;
 	uint64_t shown;
 	bool hidden;
-	bool frame_open;
 	bool task_owed;
 
 	bool external;
-	uint64_t first_vsync; /* from outside, since the oldest request */
-	uint64_t last_vsync;
+	struct vsync first_vsync; /* from outside, since the oldest request */
+	struct vsync last_vsync;
 	uint64_t vsyncs;
 
 	uint64_t idle_until; /* the end of the idle period that is under way */
@@ -121,8 +126,14 @@ static void take_out(struct item *item)
 	m.of_kind[item->kind]--;
 	m.outside -= !!item->sender;
 	memmove(item, item + 1, (items + m.count - item) * sizeof(*item));
-	if (!oldest_request())
+	/* Vsyncs that only a cancelled request waited for count no more. */
+	item = oldest_request();
+	if (!item || item->id > m.last_vsync.last_id) {
 		m.vsyncs = 0;
+	} else if (m.vsyncs && item->id > m.first_vsync.last_id) {
+		m.first_vsync = m.last_vsync;
+		m.vsyncs = 1;
+	}
 }
 
 /* Rule 3: the first vsync after the request. Showing the loop counts as requesting. */
@@ -134,7 +145,7 @@ static uint64_t frame_due(void)
 	if (!request || m.hidden)
 		return NEVER;
 	if (m.external)
-		return m.vsyncs ? m.first_vsync : NEVER;
+		return m.vsyncs ? m.first_vsync.time : NEVER;
 	since = later(later(request->due, m.shown), m.origin);
 	return m.origin + ((since - m.origin) / m.period + 1) * m.period;
 }
@@ -151,18 +162,9 @@ static uint64_t next_deadline(void)
 	return next;
 }
 
-static void end_idle_period(void)
-{
-	m.idle_until = 0;
-	for_each_of_kind(item, EVSCHED_IDLE)
-		item->next_period = false;
-}
-
 /* Rule 7: what the passing of time does to idle callbacks. */
 static void catch_up(void)
 {
-	if (m.idle_until && m.clock >= m.idle_until)
-		end_idle_period();
 	for_each_of_kind(item, EVSCHED_IDLE) {
 		if (item->timeout <= m.clock) {
 			m.of_kind[EVSCHED_IDLE]--;
@@ -179,8 +181,8 @@ static void call(struct evsched_call *callback)
 {
 	m.clock += EVSCHED_USEC;
 	m.running = callback->id;
-	m.client->call(m.client, callback);
-	m.running = 0;
+	if (callback->kind != EVSCHED_PAINT || m.hooks[EVSCHED_ON_PAINT])
+		m.client->call(m.client, callback);
 }
 
 static void start(struct item *item)
@@ -204,11 +206,13 @@ static void start(struct item *item)
 	}
 	if (was.kind == EVSCHED_TASK) {
 		m.task_owed = false;
-		end_idle_period();
+		m.idle_until = 0;
 	} else if (was.kind == EVSCHED_FRAME) {
 		callback.frame = m.frame;
 		callback.due = later(was.due, m.frame_due);
 	} else if (was.kind == EVSCHED_IDLE) {
+		for_each_of_kind(item, EVSCHED_IDLE)
+			item->next_period &= !was.next_period;
 		m.idle_until = earlier(m.clock + EVSCHED_IDLE_MAX, next_deadline());
 		callback.idle_until = m.idle_until;
 	}
@@ -221,6 +225,14 @@ static struct item *first_of(uint8_t kind)
 		if (!item->batch && !item->next_period)
 			return item;
 	return NULL;
+}
+
+/* Rule 7: an idle period runs what was requested before it began. */
+static struct item *first_idle(void)
+{
+	if (!first_of(EVSCHED_IDLE) && m.clock >= m.idle_until)
+		return next_of(EVSCHED_IDLE, items);
+	return first_of(EVSCHED_IDLE);
 }
 
 static bool checkpoint_is_empty(void)
@@ -245,19 +257,22 @@ static void checkpoint(void)
 	} while (!m.stopped && !checkpoint_is_empty());
 }
 
+/* Between checkpoints, any tick or job is a batch's. */
+static bool batch_waits(void)
+{
+	return m.of_kind[EVSCHED_TICK] || m.of_kind[EVSCHED_JOB];
+}
+
 /* Rule 6: the ticks and jobs of the oldest batch become the next checkpoint. */
-static bool admit_batch(void)
+static void admit_batch(void)
 {
 	unsigned int batch = 0;
 
-	if (!m.of_kind[EVSCHED_TICK] && !m.of_kind[EVSCHED_JOB])
-		return false;
 	for_each_item(item) {
 		batch = batch ?: item->batch;
 		if (item->batch == batch)
 			item->batch = 0;
 	}
-	return batch;
 }
 
 static int rank(const struct item *item)
@@ -295,7 +310,8 @@ static bool frame_goes_before(const struct item *task)
 		return true;
 	if (m.task_owed)
 		return false;
-	return (task->prio & EVSCHED_PRIO_MASK) != EVSCHED_URGENT || m.clock >= due + m.period;
+	return (task->prio & EVSCHED_PRIO_MASK) != EVSCHED_URGENT || m.clock >= due + m.period ||
+	       m.vsyncs > 1;
 }
 
 static void open_frame(void)
@@ -303,35 +319,42 @@ static void open_frame(void)
 	m.frame_due = frame_due();
 	m.frame.number++;
 	m.frame.missed = m.external ? m.vsyncs - 1 : (m.clock - m.frame_due) / m.period;
-	m.frame.time = m.external ? m.last_vsync : m.frame_due + m.frame.missed * m.period;
+	m.frame.time = m.external ? m.last_vsync.time : m.frame_due + m.frame.missed * m.period;
 	m.frame.deadline = m.frame.time + m.period;
-	m.frame_open = true;
+	m.paint = m.hooks[EVSCHED_ON_PAINT] ? ++m.last_id : 0;
 	m.task_owed = true;
 	m.vsyncs = 0;
-	end_idle_period();
+	m.idle_until = 0;
 	for_each_of_kind(item, EVSCHED_FRAME)
 		item->in_frame = true;
 }
 
-/* Rule 3: runs the open frame's next callback, if it has one left. */
-static bool continue_frame(void)
+static struct item *next_in_frame(void)
 {
-	struct evsched_call paint = { .kind = EVSCHED_PAINT, .frame = m.frame, .due = m.frame_due };
+	for_each_of_kind(item, EVSCHED_FRAME)
+		if (item->in_frame)
+			return item;
+	return NULL;
+}
 
-	if (!m.frame_open)
-		return false;
-	for_each_item(item) {
-		if (item->in_frame) {
-			start(item);
-			return true;
-		}
+static bool frame_goes_on(void)
+{
+	return next_in_frame() || m.paint;
+}
+
+/* Rule 3: the open frame's callbacks in order, then its paint. */
+static void continue_frame(void)
+{
+	struct evsched_call paint = {
+		.id = m.paint, .kind = EVSCHED_PAINT, .frame = m.frame, .due = m.frame_due
+	};
+
+	if (next_in_frame()) {
+		start(next_in_frame());
+	} else {
+		m.paint = 0;
+		call(&paint);
 	}
-	m.frame_open = false;
-	if (!m.hooks[EVSCHED_ON_PAINT])
-		return false;
-	paint.id = ++m.last_id;
-	call(&paint);
-	return true;
 }
 
 /* Rule 10. */
@@ -358,40 +381,47 @@ static bool jump(void)
 	return next != NEVER;
 }
 
+static bool anything_ready(void)
+{
+	catch_up();
+	return batch_waits() || frame_goes_on() || frame_due() <= m.clock || best_task() ||
+	       first_idle();
+}
+
+static void take_turn(void)
+{
+	if (batch_waits()) {
+		admit_batch();
+	} else if (frame_goes_on()) {
+		continue_frame();
+	} else if (frame_goes_before(best_task())) {
+		open_frame();
+		continue_frame();
+	} else {
+		start(best_task() ?: first_idle());
+	}
+}
+
 static int turns(bool dispatching, uint64_t budget)
 {
 	const uint64_t began = m.clock;
 	bool first = true;
 
 	for (checkpoint(); !m.stopped; checkpoint()) {
-		struct item *item;
-		bool frame;
+		const bool spent = !first && m.clock - began >= budget;
 
-		if (admit_batch() || continue_frame())
-			continue;
-		if (!dispatching && !anything_referenced())
+		if (!dispatching && !frame_goes_on() && !anything_referenced())
 			return 0;
-		for (;;) {
-			catch_up();
-			item = best_task();
-			frame = frame_goes_before(item);
-			item = item ?: first_of(EVSCHED_IDLE);
-			if (item || frame)
-				break;
+		while (!anything_ready()) {
 			if (dispatching)
-				return 0;
+				return spent ? EITHER : 0;
 			if (!jump())
 				return BLOCKED;
 		}
-		if (!first && m.clock - began >= budget)
+		if (spent && !frame_goes_on())
 			return 1;
 		first = false;
-		if (frame) {
-			open_frame();
-			continue_frame();
-		} else {
-			start(item);
-		}
+		take_turn();
 	}
 	m.stopped = false;
 	return 1;
@@ -406,6 +436,7 @@ static int enter(bool dispatching, uint64_t budget)
 	m.inside = true;
 	result = turns(dispatching, budget);
 	m.inside = false;
+	m.running = 0;
 	return result;
 }
 
@@ -468,7 +499,7 @@ static int64_t add(const struct request *request, unsigned int sender)
 	case EVSCHED_IDLE:
 		if (request->time)
 			item->timeout = m.clock + request->time;
-		item->next_period = !sender && m.clock < m.idle_until;
+		item->next_period = true;
 		break;
 	default:
 		item->batch = sender ? m.batches : 0;
@@ -551,7 +582,7 @@ static int model_set(enum evsched_setting setting, uint64_t value)
 		m.vsyncs = 0;
 	} else if (setting == EVSCHED_SET_FRAME_PERIOD && m.period != value) {
 		m.period = value;
-		m.origin = oldest_request() ? m.clock : NEVER;
+		m.origin = m.origin == NEVER ? NEVER : m.clock;
 	} else if (setting == EVSCHED_SET_EXTERNAL_VSYNC && m.external != value) {
 		m.external = value;
 		m.shown = m.clock;
@@ -565,9 +596,9 @@ static int model_vsync(void)
 	if (!m.external)
 		return -EINVAL;
 	if (oldest_request() && !m.hidden) {
+		m.last_vsync = (struct vsync){ m.clock, m.last_id };
 		if (!m.vsyncs++)
-			m.first_vsync = m.clock;
-		m.last_vsync = m.clock;
+			m.first_vsync = m.last_vsync;
 	}
 	return 0;
 }
@@ -600,6 +631,8 @@ static int model_open(const struct evsched_config *config, enum observation obse
 	memset(&m, 0, sizeof(m));
 	m.client = client;
 	m.config = *config;
+	/* On a real clock, all of a program's deadlines are in the past. */
+	m.clock = config->flags & EVSCHED_LOOP_VIRTUAL ? 0 : EVSCHED_SEC;
 	m.period = EVSCHED_FRAME_PERIOD_DEFAULT;
 	m.origin = NEVER;
 	return 0;

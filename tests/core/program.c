@@ -14,7 +14,8 @@
 enum header_byte {
 	H_FUEL,
 	H_ITEMS,
-	H_PORT_ITEMS
+	H_PORT_ITEMS,
+	H_REAL
 };
 enum step_byte {
 	B_SCRIPT,
@@ -120,6 +121,31 @@ static struct step decode_step(const uint8_t *bytes)
 	return step;
 }
 
+static void make_timeless(struct step *step)
+{
+	switch (step->verb) {
+	case DO_FRAME:
+	case DO_IDLE:
+	case DO_INTERVAL:
+		step->verb = DO_TIMER_AT;
+		step->period = 0;
+		break;
+	case DO_TIMER:
+		step->time = 0;
+		step->vary = false;
+		break;
+	case DO_WORK:
+	case DO_NOW:
+		step->verb = DO_CANCEL;
+		break;
+	case DO_DISPATCH:
+		step->time = step->time == UINT64_MAX ? UINT64_MAX : 0;
+		break;
+	default:
+		break;
+	}
+}
+
 void program_decode(struct program *program, const struct code *code)
 {
 	static const unsigned int fuels[] = { 20, 60, 200, 1500 };
@@ -128,8 +154,9 @@ void program_decode(struct program *program, const struct code *code)
 	uint8_t header[RECORD] = {};
 
 	memcpy(header, code->bytes, code->size < RECORD ? code->size : RECORD);
+	program->real = header[H_REAL] % 2;
 	program->config = (struct evsched_config){
-		.flags = EVSCHED_LOOP_VIRTUAL,
+		.flags = program->real ? 0 : EVSCHED_LOOP_VIRTUAL,
 		.max_items = CHOOSE(quotas, header[H_ITEMS]),
 		.port_items = CHOOSE(port_quotas, header[H_PORT_ITEMS]),
 	};
@@ -138,6 +165,8 @@ void program_decode(struct program *program, const struct code *code)
 	program->count = 0;
 	for (size_t at = RECORD; at + RECORD <= code->size; at += RECORD)
 		program->steps[program->count++] = decode_step(code->bytes + at);
+	for (size_t i = 0; program->real && i < program->count; i++)
+		make_timeless(&program->steps[i]);
 }
 
 static unsigned short generator[3];
@@ -180,6 +209,7 @@ void program_generate(struct code *code, uint64_t seed)
 	memset(code, 0, sizeof(*code));
 	code->size = (steps + 1) * RECORD;
 	code->bytes[H_FUEL] = large ? 2 + below(2) : below(3);
+	code->bytes[H_REAL] = !below(4);
 	code->bytes[H_ITEMS] = sometimes(5);
 	code->bytes[H_PORT_ITEMS] = sometimes(4);
 	for (uint8_t *step = code->bytes + RECORD; steps--; step += RECORD) {
@@ -300,8 +330,9 @@ void program_print(const struct program *program, FILE *out)
 	static const char *const scripts[SCRIPTS] = { "main", "f1", "f2",   "f3",   "f4",
 						      "f5",   "f6", "hook", "paint" };
 
-	fprintf(out, "#   max_items=%u port_items=%u fuel=%u%s\n", program->config.max_items,
-		program->config.port_items, program->fuel, program->guarded ? " guarded" : "");
+	fprintf(out, "#   max_items=%u port_items=%u fuel=%u%s%s\n", program->config.max_items,
+		program->config.port_items, program->fuel, program->real ? " real-clock" : "",
+		program->guarded ? " guarded" : "");
 	for (unsigned int script = 0; script < SCRIPTS; script++) {
 		bool named = false;
 

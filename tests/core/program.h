@@ -91,7 +91,16 @@ struct code {
 struct program {
 	struct evsched_config config;
 	unsigned int fuel; /* after so many bodies, all are empty and intervals end */
-	bool guarded; /* an unreferenced interval stops a loop that would sleep for ever */
+	/*
+	 * The real clock, whose fast paths the virtual one never takes. The program then has only
+	 * steps whose order does not depend on how long anything takes.
+	 */
+	bool real;
+	/*
+	 * It would sleep for ever. So an unreferenced interval stops the loop or, on the real clock,
+	 * each port is closed after its batch.
+	 */
+	bool guarded;
 	size_t count;
 	struct step steps[MAX_STEPS];
 };

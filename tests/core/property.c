@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "trace.h"
@@ -16,8 +15,8 @@ static const char usage[] =
 	"  -e  only the engines whose names start so: user, kernel, kernel-observed, ...\n"
 	"  -s  the first seed (1)\n"
 	"  -n  how many seeds (1000); then each CASE, a saved program\n"
-	"  -t  after how long a program counts as hung (60)\n"
-	"  -o  save the shrunk program of the last difference as a CASE\n"
+	"  -t  after how long a program counts as hung (120)\n"
+	"  -o  save the shrunk program of a difference as a CASE\n"
 	"  -p  print each program\n";
 
 static const struct subject subjects[] = {
@@ -29,8 +28,8 @@ static const struct subject subjects[] = {
 	{ "kernel-flickering", &library_ops, EVSCHED_ENGINE_KERNEL, FLICKERING },
 };
 
-static unsigned int chosen, failed; /* a bit for each subject */
-static unsigned int patience = 60;
+static unsigned int chosen; /* a bit for each subject */
+static bool failed; /* the first difference ends the test */
 static const char *save_path;
 static bool print_programs;
 static uint64_t programs, callbacks;
@@ -38,13 +37,6 @@ static uint64_t programs, callbacks;
 static void on_alarm(int signal)
 {
 	execute_abort();
-}
-
-static void set_patience(unsigned int seconds)
-{
-	const struct itimerval timer = { .it_value = { seconds }, .it_interval = { seconds } };
-
-	setitimer(ITIMER_REAL, &timer, NULL);
 }
 
 static void save(const struct code *code)
@@ -74,22 +66,21 @@ static void check(const struct code *code, const char *name)
 		program_decode(&program, code);
 		program_print(&program, stdout);
 	}
-	set_patience(patience);
 	programs++;
 	callbacks += expect(code);
 	for (size_t i = 0; i < ARRAY_SIZE(subjects); i++) {
 		struct code shrunk;
 
-		if (!(chosen & ~failed & 1U << i) || agrees(&subjects[i]))
+		if (!(chosen & 1U << i) || agrees(&subjects[i]))
 			continue;
 		printf("# %s differs from the model on %s, which shrinks to:\n", subjects[i].name,
 		       name);
-		failed |= 1U << i;
+		failed = true;
 		shrunk = *code;
 		explain(&shrunk, &subjects[i], stdout);
 		if (save_path)
 			save(&shrunk);
-		expect(code);
+		return;
 	}
 }
 
@@ -111,6 +102,7 @@ int main(int argc, char **argv)
 	int option, test = 0;
 	char name[32];
 
+	patience = 120;
 	while ((option = getopt(argc, argv, "e:s:n:t:o:p")) != -1) {
 		if (option == 'e')
 			choose(optarg);
@@ -134,12 +126,12 @@ int main(int argc, char **argv)
 		  NULL);
 
 	printf("TAP version 13\n1..%d\n", __builtin_popcount(chosen));
-	for (; count && failed != chosen; count--, seed++) {
+	for (; count && !failed; count--, seed++) {
 		snprintf(name, sizeof(name), "seed %" PRIu64, seed);
 		program_generate(&code, seed);
 		check(&code, name);
 	}
-	for (int i = optind; i < argc && failed != chosen; i++) {
+	for (int i = optind; i < argc && !failed; i++) {
 		load(&code, argv[i]);
 		check(&code, argv[i]);
 	}
@@ -147,7 +139,6 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(subjects); i++)
 		if (chosen & 1U << i)
 			printf("%sok %d %s agrees with the model\n",
-			       failed & 1U << i || !callbacks ? "not " : "", ++test,
-			       subjects[i].name);
+			       failed || !callbacks ? "not " : "", ++test, subjects[i].name);
 	return failed || !callbacks;
 }

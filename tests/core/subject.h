@@ -13,6 +13,9 @@
 /* What run() returns where a real loop would sleep for ever. */
 #define BLOCKED 2
 
+/* What dispatch() returns if the budget and the work ended together: 0 and 1 are both true. */
+#define EITHER 3
+
 /* Any post, own or through a port. */
 struct request {
 	uint64_t payload;

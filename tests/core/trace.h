@@ -41,6 +41,9 @@ void execute_abort(void);
 /* Runs the model, and returns how many callbacks it ran. */
 size_t expect(const struct code *code);
 
+/* Unless 0, SIGALRM is raised once a subject has taken so many seconds. */
+extern unsigned int patience;
+
 /* Whether @subject behaves as the model did in the last expect(). */
 bool agrees(const struct subject *subject);
 

@@ -502,6 +502,22 @@ TEST_F(virtual, rule10_unreferenced_items_do_not_keep_the_loop_running)
 	RUN("due I beat beat beat beat F end");
 }
 
+TEST_F(real, rule10_the_run_ends_in_the_middle_of_a_lease)
+{
+	struct evsched_port *port = open_port(0);
+
+	post(TASK("own", .after = 1));
+	post(TASK("A", .after = 1, UNREF));
+	EXPECT_EQ(0, send_task(port, "outside", EVSCHED_NORMAL));
+	evsched_port_close(port);
+	post(TASK("B", UNREF));
+	post(TASK("C", UNREF));
+	RUN("own A outside");
+	post(TASK("own", .after = 1));
+	post(TASK("D", .after = 1, UNREF));
+	RUN("B C own");
+}
+
 TEST_F(virtual, rule10_a_reference_can_be_dropped_and_taken)
 {
 	struct spec *a = post(TASK("A", .after = MS, UNREF));

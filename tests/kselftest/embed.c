@@ -134,6 +134,26 @@ TEST_F(real, the_budget_ends_an_endless_chain)
 	EXPECT_LE(began + 5 * MS, monotonic_ns());
 }
 
+static struct evsched_port *flooded;
+
+static void send_job(struct evsched_loop *running, void *arg)
+{
+	struct evsched_message job = { .kind = EVSCHED_JOB };
+
+	note("j");
+	EXPECT_EQ(0, evsched_send(flooded, &job, 1));
+}
+
+TEST_F(virtual, the_budget_ends_a_flood_of_batches)
+{
+	flooded = open_port(0);
+	ASSERT_EQ(0, evsched_on(loop, EVSCHED_ON_MESSAGE, send_job, NULL));
+	send_job(loop, NULL);
+	EXPECT_EQ(1, evsched_dispatch(loop, 3 * US));
+	EXPECT_ORDER("j j j j");
+	evsched_port_close(flooded);
+}
+
 TEST_F(virtual, checkpoints_and_frames_always_finish)
 {
 	hook(EVSCHED_ON_PAINT, TASK("paint"));

@@ -32,7 +32,7 @@ TEST_F(virtual, each_step_is_an_event)
 	work(100 * US);
 	RUN("T (cancelled) J");
 	EXPECT_EVENTS(
-		"loop: post:gone post:T prio:T start:T post:J cancel:gone end:T start:J end:J");
+		"loop: post:gone post:T prio:T start:T cancel:gone post:J end:T start:J end:J");
 
 	EXPECT_EQ(EVSCHED_F_VIRTUAL, events[0].flags);
 	EXPECT_EQ(EVSCHED_FRAME_PERIOD_DEFAULT, events[0].value);
@@ -86,7 +86,8 @@ TEST_F(virtual, observation_begins_with_a_snapshot)
 	EXPECT_EQ(3, count_events(EVSCHED_EV_WAITING, NULL));
 	EXPECT_EQ(0, count_events(EVSCHED_EV_POST, NULL));
 	EXPECT_EQ(3, count_events(EVSCHED_EV_START, NULL));
-	EXPECT_EQ(4, count_events(EVSCHED_EV_END, NULL));
+	/* The running callback has an end event only if its start had one. */
+	EXPECT_EQ(3 + observed, count_events(EVSCHED_EV_END, NULL));
 }
 
 static void check_start_has_arrived(struct spec *self)

@@ -36,7 +36,7 @@ struct spec {
 
 	/* What its callback does, in this order. */
 	uint64_t work;
-	struct spec **posts;
+	struct spec *posts[4];
 	struct spec *cancels;
 	spec_body_t body;
 	unsigned int
@@ -49,13 +49,24 @@ struct spec {
 	struct evsched_call call;
 };
 
-#define SPEC(kind_, label_, ...) (&(struct spec){ .kind = kind_, .label = label_, __VA_ARGS__ })
+/* A spec lasts as long as its test, whatever block describes it. */
+static inline struct spec *keep(struct spec spec)
+{
+	static struct spec specs[256];
+	static size_t used;
+
+	ASSERT_LT(used, ARRAY_SIZE(specs));
+	specs[used] = spec;
+	return &specs[used++];
+}
+
+#define SPEC(kind_, label_, ...) keep((struct spec){ .kind = kind_, .label = label_, __VA_ARGS__ })
 #define TASK(...)		 SPEC(EVSCHED_TASK, __VA_ARGS__)
 #define JOB(...)		 SPEC(EVSCHED_JOB, __VA_ARGS__)
 #define TICK(...)		 SPEC(EVSCHED_TICK, __VA_ARGS__)
 #define FRAME(...)		 SPEC(EVSCHED_FRAME, __VA_ARGS__)
 #define IDLE(...)		 SPEC(EVSCHED_IDLE, __VA_ARGS__)
-#define THEN(...)		 .posts = ((struct spec *[]){ __VA_ARGS__, NULL })
+#define THEN(...)		 .posts = { __VA_ARGS__ }
 #define URGENT			 .prio = EVSCHED_URGENT
 #define BACKGROUND		 .prio = EVSCHED_BACKGROUND
 #define UNREF			 .flags = EVSCHED_F_UNREF
@@ -99,8 +110,8 @@ static inline void run_spec(struct evsched_loop *running, void *arg)
 	spec->runs++;
 	if (spec->work)
 		work(spec->work);
-	for (struct spec **child = spec->posts; child && *child; child++)
-		post(*child);
+	for (size_t i = 0; i < ARRAY_SIZE(spec->posts) && spec->posts[i]; i++)
+		post(spec->posts[i]);
 	if (spec->cancels)
 		note(evsched_cancel(loop, spec->cancels->id) ? "(too-late)" : "(cancelled)");
 	if (spec->body)
