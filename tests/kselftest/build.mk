@@ -8,7 +8,8 @@ GENERATED_tests/kselftest := $(KSRC)/.ready
 KSELFTEST_LIBRARY := $(filter-out hazard_% scale, \
 	$(basename $(notdir $(wildcard tests/kselftest/*.c))))
 
-kselftest_flags_san := -DUSER_ENGINE_ONLY
+# The runner preloads stdbuf, which a shared ASan runtime refuses to follow.
+kselftest_flags_san := -DUSER_ENGINE_ONLY -static-libasan
 
 # kselftest-tree-rule NAME,TESTS,VARIANT: a directory laid out as "make install" of the kernel's
 # selftests leaves it, with run_kselftest.sh at its top.
