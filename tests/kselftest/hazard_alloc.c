@@ -3,10 +3,10 @@
  * Fails the first allocation or user copy of a call, then the second, and so on until the call
  * has none left. Needs the debug kernel, whose leak scan ends the run.
  */
-#include <kselftest_harness.h>
 #include <sys/eventfd.h>
 #include <sys/fsuid.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 static int fail_nth_fd;
@@ -164,7 +164,7 @@ static long closed(long fd)
 /* Defines a sweep of the call that follows. */
 #define SWEEP(name, needs, least_failures)                                          \
 	static long attempt_##name(void);                                           \
-	TEST_F_TIMEOUT(fault, name, 300)                                            \
+	TEST_F(fault, name)                                                         \
 	{                                                                           \
 		EXPECT_GE(sweep(_metadata, needs, attempt_##name), least_failures); \
 	}                                                                           \

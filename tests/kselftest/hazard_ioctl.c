@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each way in which an ioctl is refused, and that the refusal changes nothing. */
-#include <kselftest_harness.h>
 #include <sys/eventfd.h>
 
+#include "support/harness.h"
 #include "support/loops.h"
 
 enum {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Owners that exit, fork, close and take signals while their loop is in use. */
-#include <kselftest_harness.h>
 #include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
+#include "support/harness.h"
 #include "support/loops.h"
 
 enum ending {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each limit at its value and one past it. */
-#include <kselftest_harness.h>
 #include <sys/eventfd.h>
 
+#include "support/harness.h"
 #include "support/loops.h"
 
 #define USER_LOOPS     128
@@ -299,7 +299,7 @@ TEST_F(user, memory)
 	EXPECT_TRUE(bob_is_unharmed(alice));
 }
 
-TEST_F_TIMEOUT(user, watches, 300)
+TEST_F(user, watches)
 {
 	struct evsched_loop *loop, *second;
 	pid_t alice;

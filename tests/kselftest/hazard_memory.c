@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who pays for a loop's memory, and readers that do not keep up. */
-#include <kselftest_harness.h>
-
+#include "support/harness.h"
 #include "support/loops.h"
 
 #define KIB 1024LL

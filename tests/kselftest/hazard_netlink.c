@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The netlink family: its policies, its replies and its dumps. */
-#include <kselftest_harness.h>
 #include <sys/eventfd.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 #define SECRET 0x5ec2e75ec2e75ec2ULL

@@ -3,10 +3,10 @@
  * A loop whose thread is stuck in a watched file's poll method. An epoll's method waits while
  * another process copies its events out, and here that copy waits for a page.
  */
-#include <kselftest_harness.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 /* The stuck enter has retired the port's only item, and has told nobody yet. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The shared memory: bad entries, impossible indices, counters that wrap, and revoked leases. */
-#include <kselftest_harness.h>
-
+#include "support/harness.h"
 #include "support/loops.h"
 
 /* Spoils an entry in one of several ways, and says whether there was such a way. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Time in which the whole machine stood still. Runs under pause-guest, beside this file. */
-#include <kselftest_harness.h>
-
+#include "support/harness.h"
 #include "support/netlink.h"
 
 #define STILL_SECONDS 2

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Owners, senders and observers whose monotonic clocks differ. */
-#include <kselftest_harness.h>
 #include <sched.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 #define DELAY (30 * MS)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Timer interrupts, and the locks that they share with everyone else. */
-#include <kselftest_harness.h>
 #include <sys/timerfd.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 TEST(many_timers_cost_one_interrupt_while_the_owner_is_away)
@@ -70,33 +70,16 @@ TEST(closing_races_with_the_interrupt)
 	EXPECT_TRUE(eventually(module_users() == 0));
 }
 
-/* The debug kernel is some ten times slower, and needs only enough timers for many batches. */
-static unsigned int crowd(void)
-{
-	const char *kernel = getenv("EVSCHED_VM_KERNEL");
-
-	return kernel && !strcmp(kernel, "debug") ? 50000 : EVSCHED_ITEMS_MAX;
-}
-
 /* The guest's lockup detectors judge the rest. */
-FIXTURE(crowd){};
-
-FIXTURE_SETUP(crowd)
+TEST(a_million_timers_fall_due_together)
 {
-}
-
-FIXTURE_TEARDOWN(crowd)
-{
-}
-
-TEST_F_TIMEOUT(crowd, of_timers_falls_due_together, 300)
-{
+	const unsigned int crowd = on_debug_kernel() ? 50000 : EVSCHED_ITEMS_MAX;
 	const struct evsched_item urgent = { .fn = record, .prio = EVSCHED_URGENT };
-	struct evsched_loop *loop = open_loop(.flags = EVSCHED_LOOP_VIRTUAL, .max_items = crowd());
+	struct evsched_loop *loop = open_loop(.flags = EVSCHED_LOOP_VIRTUAL, .max_items = crowd);
 	struct nl_sock *sock = connect_family();
 	int64_t last;
 
-	for (unsigned int i = 1; i < crowd(); i++)
+	for (unsigned int i = 1; i < crowd; i++)
 		ASSERT_GT(evsched_timer_at(loop, &recorded, NULL, EVSCHED_SEC, 0), 0);
 	last = evsched_timer_at(loop, &urgent, NULL, EVSCHED_SEC, 0);
 	EXPECT_EQ(-EAGAIN, evsched_post(loop, &recorded, NULL));
@@ -108,7 +91,7 @@ TEST_F_TIMEOUT(crowd, of_timers_falls_due_together, 300)
 		EXPECT_GT(calls[i].id, calls[i - 1].id);
 
 	ASSERT_EQ(0, get_pending(sock, evsched_loop_id(loop)));
-	EXPECT_EQ(crowd() - 1000, reply.waiting[EVSCHED_TASK]);
+	EXPECT_EQ(crowd - 1000, reply.waiting[EVSCHED_TASK]);
 	EXPECT_TRUE(reply.value[EVSCHED_A_CUT]);
 	EXPECT_EQ(0, evsched_close(loop));
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Observers and policies that arrive and leave while a loop runs. */
-#include <kselftest_harness.h>
-
+#include "support/harness.h"
 #include "support/loops.h"
 #include "support/probes.h"
 

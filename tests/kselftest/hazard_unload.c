@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Unloading the module. UNLOAD_ROUNDS sets the length of the last test. */
-#include <kselftest_harness.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 #include "support/probes.h"
 
@@ -194,11 +194,10 @@ static long long memory_in_use(void)
 TEST_F_TIMEOUT(module, rounds_leave_memory_where_it_was, 1200)
 {
 	const int rounds = strtol(getenv("UNLOAD_ROUNDS") ?: "5", NULL, 10);
-	const char *kernel = getenv("EVSCHED_VM_KERNEL");
 	long long before, after;
 
 	/* KASAN keeps freed memory in quarantine; there, the leak scan at the end is the judge. */
-	if (kernel && !strcmp(kernel, "debug")) {
+	if (on_debug_kernel()) {
 		cycle(3);
 		return;
 	}

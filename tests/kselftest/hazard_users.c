@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What one user, or a process in a namespace, can learn of and do to another's loop. */
-#include <kselftest_harness.h>
 #include <linux/capability.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 #define OVERFLOW_UID 65534

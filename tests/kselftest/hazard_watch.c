@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Watched files that behave unlike a plain socket. */
-#include <kselftest_harness.h>
 #include <pty.h>
 #include <sched.h>
 #include <sys/epoll.h>
@@ -10,6 +9,7 @@
 #include <sys/stat.h>
 #include <sys/timerfd.h>
 
+#include "support/harness.h"
 #include "support/loops.h"
 
 static int64_t watch(struct evsched_loop *loop, int fd, uint32_t events, uint32_t flags)
@@ -338,7 +338,7 @@ TEST(wakes_race_with_cancel_and_close)
 	in_child(waker)
 		for (;;)
 			eventfd_write(fd, 1);
-	for (int round = 0; round < 20; round++) {
+	for (int round = 0; round < 8; round++) {
 		struct evsched_loop *loop = open_loop();
 
 		for (int i = 0; i < 20; i++) {

@@ -3,9 +3,9 @@
  * The four alerts, and silence where there is no cause. Each cause lasts until its alert has
  * arrived, which also shows that alerts are raised while it goes on.
  */
-#include <kselftest_harness.h>
 #include <sys/ptrace.h>
 
+#include "support/harness.h"
 #include "support/netlink.h"
 
 #define THRESHOLD (30 * MS)

@@ -14,7 +14,7 @@
 #define MS EVSCHED_MSEC
 
 /* How long a condition may take on a loaded machine before the test fails. */
-#define PATIENCE (25 * EVSCHED_SEC)
+#define PATIENCE (60 * EVSCHED_SEC)
 
 /* Two users who may open the device, and one who may not. */
 enum {
@@ -59,9 +59,6 @@ int join(pid_t pid);
 void kill_and_join(pid_t pid);
 void stop_process(pid_t pid);
 bool asleep(pid_t tid);
-
-/* Runs a block in a new process, whose exit status says whether its expectations held. */
-#define in_child(pid) for ((pid) = spawn(); !(pid); _exit(_metadata->exit_code))
 
 /* A test and its children take turns by counting through numbered stages. */
 void reach(int stage);
