@@ -46,6 +46,7 @@ static struct {
 	int64_t running; /* the hook counts as part of the callback that it follows */
 	bool inside;
 	bool stopped;
+	bool progressed; /* a budget may end this dispatch */
 	bool hooks[EVSCHED_HOOKS];
 
 	struct evsched_frame frame;
@@ -196,6 +197,7 @@ static void start(struct item *item)
 					 .kind = was.kind,
 					 .prio = was.prio };
 
+	m.progressed |= was.sender;
 	if (was.period) {
 		/* Rule 6: an interval keeps its grid. */
 		callback.missed = (m.clock - was.due) / was.period;
@@ -405,10 +407,10 @@ static void take_turn(void)
 static int turns(bool dispatching, uint64_t budget)
 {
 	const uint64_t began = m.clock;
-	bool first = true;
 
+	m.progressed = false;
 	for (checkpoint(); !m.stopped; checkpoint()) {
-		const bool spent = !first && m.clock - began >= budget;
+		const bool spent = m.progressed && m.clock - began >= budget;
 
 		if (!dispatching && !frame_goes_on() && !anything_referenced())
 			return 0;
@@ -420,7 +422,7 @@ static int turns(bool dispatching, uint64_t budget)
 		}
 		if (spent && !frame_goes_on())
 			return 1;
-		first = false;
+		m.progressed = true;
 		take_turn();
 	}
 	m.stopped = false;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <error.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +12,13 @@
 #include "trace.h"
 
 static const char usage[] =
-	"Usage: property [-e ENGINE]... [-s SEED] [-n COUNT] [-t SECONDS] [-o FILE] [-p] [CASE]...\n"
+	"Usage: property [-e ENGINE]... [-s SEED] [-n COUNT] [-t SECONDS] [-o FILE] [-w DIR] [-p] [CASE]...\n"
 	"  -e  only the engines whose names start so: user, kernel, kernel-observed, ...\n"
 	"  -s  the first seed (1)\n"
 	"  -n  how many seeds (1000); then each CASE, a saved program\n"
 	"  -t  after how long a program counts as hung (120)\n"
 	"  -o  save the shrunk program of a difference as a CASE\n"
+	"  -w  last: only write each random program into DIR, as a CASE\n"
 	"  -p  print each program\n";
 
 static const struct subject subjects[] = {
@@ -39,12 +41,12 @@ static void on_alarm(int signal)
 	execute_abort();
 }
 
-static void save(const struct code *code)
+static void save(const struct code *code, const char *path)
 {
-	FILE *file = fopen(save_path, "we");
+	FILE *file = fopen(path, "we");
 
 	if (!file || fwrite(code->bytes, 1, code->size, file) != code->size || fclose(file))
-		error(2, errno, "%s", save_path);
+		error(2, errno, "%s", path);
 }
 
 static void load(struct code *code, const char *path)
@@ -79,9 +81,23 @@ static void check(const struct code *code, const char *name)
 		shrunk = *code;
 		explain(&shrunk, &subjects[i], stdout);
 		if (save_path)
-			save(&shrunk);
+			save(&shrunk, save_path);
 		return;
 	}
+}
+
+/* The fuzzer starts from these. */
+static int write_cases(const char *directory, uint64_t seed, uint64_t count)
+{
+	char path[PATH_MAX];
+	struct code code;
+
+	for (; count; count--, seed++) {
+		snprintf(path, sizeof(path), "%s/seed-%" PRIu64, directory, seed);
+		program_generate(&code, seed);
+		save(&code, path);
+	}
+	return 0;
 }
 
 static void choose(const char *prefix)
@@ -103,7 +119,7 @@ int main(int argc, char **argv)
 	char name[32];
 
 	patience = 120;
-	while ((option = getopt(argc, argv, "e:s:n:t:o:p")) != -1) {
+	while ((option = getopt(argc, argv, "e:s:n:t:o:w:p")) != -1) {
 		if (option == 'e')
 			choose(optarg);
 		else if (option == 's')
@@ -114,6 +130,8 @@ int main(int argc, char **argv)
 			patience = strtoul(optarg, NULL, 0);
 		else if (option == 'o')
 			save_path = optarg;
+		else if (option == 'w')
+			return write_cases(optarg, seed, count);
 		else if (option == 'p')
 			print_programs = true;
 		else
