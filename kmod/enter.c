@@ -16,11 +16,27 @@ static void wake_sleeper(struct evs_loop *loop, u64 deadline)
 	loop->sleeper = NULL;
 }
 
+/* Wakes the ports' waiters if one of them has what it waits for: some room, or nothing pending. */
+static void tell_ports(struct evs_loop *loop)
+{
+	u32 room = evs_room(&loop->core);
+	bool wake = (room && !loop->room) || room >= loop->room_wanted ||
+		    loop->core.drained != loop->drained;
+
+	/* The room first: a poller that is not yet on the queue must find it. */
+	WRITE_ONCE(loop->room, room);
+	if (!wake)
+		return;
+	loop->room_wanted = U32_MAX;
+	loop->drained = loop->core.drained;
+	if (wq_has_sleeper(&loop->port_wait))
+		irq_work_queue(&loop->port_wake);
+}
+
 /* Tells whoever waits of what has changed in the core. */
 void evs_pass_on(struct evs_loop *loop)
 {
 	const struct evs_core *core = &loop->core;
-	u64 ended = core->counters.outside - core->outside_count;
 	bool due = evs_due(core);
 
 	lockdep_assert_held(&loop->lock);
@@ -32,13 +48,8 @@ void evs_pass_on(struct evs_loop *loop)
 		if (due && wq_has_sleeper(&loop->poll_wait))
 			irq_work_queue(&loop->poll_wake);
 	}
-	/* The room first: a sender that is not yet on the queue must find it. */
-	WRITE_ONCE(loop->room, evs_room(core));
-	if (ended != loop->outside_ended) {
-		loop->outside_ended = ended;
-		if (wq_has_sleeper(&loop->port_wait))
-			irq_work_queue(&loop->port_wake);
-	}
+	if (core->outside_id)
+		tell_ports(loop);
 }
 
 static enum hrtimer_restart deadline_passed(struct hrtimer *timer)

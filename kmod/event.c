@@ -103,6 +103,15 @@ void evs_host_event(struct evs_core *core, struct evsched_event *event, struct e
 		tell_readers(loop, event, *who);
 }
 
+bool evs_host_wants(struct evs_core *core, u8 type)
+{
+	if (evs_loop_of(core)->reader_count)
+		return true;
+	if (type == EVSCHED_EV_POST)
+		return trace_evsched_post_enabled();
+	return type != EVSCHED_EV_START || trace_evsched_start_enabled();
+}
+
 bool evs_policy_attached(void)
 {
 	return trace_evsched_policy_enabled();

@@ -66,7 +66,8 @@ struct evs_loop {
 	bool readable; /* read without the lock */
 	u32 ports, reader_count, watches;
 	u32 room; /* for ports; read without the lock */
-	u64 outside_ended; /* items from ports, when their senders last heard */
+	u32 room_wanted; /* the least that a blocked sender needs */
+	u32 drained; /* the core's count, when the ports' waiters last heard */
 	struct evs_reader *readers[EVSCHED_READERS_MAX];
 	struct list_head ended_watches;
 	u64 enters, sleeps, slept_ns, timer_irqs;

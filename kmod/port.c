@@ -19,6 +19,7 @@ struct evs_port {
 	struct evs_port_sender *latest; /* the port is one of its users */
 	struct list_head senders; /* most recent first */
 	bool closed;
+	struct evsched_message *spare_batch; /* a buffer, taken and returned with xchg() */
 };
 
 static void free_sender(struct evs_port_sender *sender)
@@ -127,9 +128,16 @@ static inline int try_send(struct evs_port *port, struct evsched_message *messag
 	return error;
 }
 
-static bool has_room(const struct evs_loop *loop, u32 count)
+static bool has_room(struct evs_loop *loop, u32 count)
 {
-	return READ_ONCE(loop->dead) || READ_ONCE(loop->room) >= count;
+	bool enough;
+
+	spin_lock_irq(&loop->lock);
+	enough = loop->dead || loop->room >= count;
+	if (!enough)
+		loop->room_wanted = min(loop->room_wanted, count);
+	spin_unlock_irq(&loop->lock);
+	return enough;
 }
 
 static noinline int wait_for_room(struct file *file, u32 count)
@@ -145,30 +153,48 @@ static noinline int wait_for_room(struct file *file, u32 count)
 	return -EAGAIN;
 }
 
-static inline int send(struct file *file, struct evsched_message *messages,
-		       struct evsched_message __user *source, u32 count)
+static __always_inline int write_ids(struct evsched_message __user *target,
+				     const struct evsched_message *messages, u32 count)
 {
-	int error = 0;
+	if (!user_write_access_begin(target, count * sizeof(*target)))
+		return -EFAULT;
+	for (u32 i = 0; i < count; i++)
+		unsafe_put_user(messages[i].id, &target[i].id, fault);
+	user_write_access_end();
+	return 0;
+fault:
+	user_write_access_end();
+	return -EFAULT;
+}
+
+static __always_inline int send(struct file *file, struct evsched_message *messages,
+				struct evsched_message __user *source, u32 count)
+{
+	int error;
 
 	if (copy_from_user(messages, source, count * sizeof(*messages)))
 		return -EFAULT;
 	/* Find out before anything is accepted whether the ids can be written back. */
-	for (u32 i = 0; i < count && !error; i++)
-		error = evs_check_message(&messages[i]) ?: put_user(0, &source[i].id);
-
+	error = evs_check_messages(messages, count) ?: write_ids(source, messages, count);
 	while (!error) {
 		error = try_send(file->private_data, messages, count);
-		if (error != -EAGAIN)
+		if (likely(error != -EAGAIN))
 			break;
 		error = wait_for_room(file, count);
 	}
-	for (u32 i = 0; i < count && !error; i++)
-		error = put_user(messages[i].id, &source[i].id);
-	return error;
+	return error ?: write_ids(source, messages, count);
+}
+
+static int send_one(struct file *file, struct evsched_message __user *arg)
+{
+	struct evsched_message message;
+
+	return send(file, &message, arg, 1);
 }
 
 static noinline int send_batch(struct file *file, const struct evsched_batch __user *arg)
 {
+	struct evs_port *port = file->private_data;
 	struct evsched_message *messages;
 	struct evsched_batch batch;
 	int error;
@@ -179,11 +205,12 @@ static noinline int send_batch(struct file *file, const struct evsched_batch __u
 		return -EINVAL;
 	if (batch.count > EVSCHED_BATCH_MAX)
 		return -EMSGSIZE;
-	messages = kvmalloc_array(batch.count, sizeof(*messages), EVS_GFP & ~__GFP_ZERO);
+	messages = xchg(&port->spare_batch, NULL) ?:
+			   kvmalloc_array(EVSCHED_BATCH_MAX, sizeof(*messages), EVS_GFP);
 	if (!messages)
 		return -ENOMEM;
 	error = send(file, messages, u64_to_user_ptr(batch.messages), batch.count);
-	kvfree(messages);
+	kvfree(xchg(&port->spare_batch, messages));
 	return error;
 }
 
@@ -214,11 +241,9 @@ static noinline int report(struct evs_port *port, bool wait, struct evsched_resu
 
 static long port_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
-	struct evsched_message message;
-
+	if (likely(command == EVSCHED_IOC_SEND))
+		return send_one(file, (void __user *)arg);
 	switch (command) {
-	case EVSCHED_IOC_SEND:
-		return send(file, &message, (void __user *)arg, 1);
 	case EVSCHED_IOC_SEND_BATCH:
 		return send_batch(file, (const void __user *)arg);
 	case EVSCHED_IOC_RESULTS:
@@ -238,13 +263,14 @@ static __poll_t port_poll(struct file *file, poll_table *table)
 	smp_mb();
 	if (READ_ONCE(loop->dead))
 		return EPOLLHUP | EPOLLERR;
-	return has_room(loop, 1) ? EPOLLOUT | EPOLLWRNORM : 0;
+	return READ_ONCE(loop->room) ? EPOLLOUT | EPOLLWRNORM : 0;
 }
 
 static void close_port(struct evs_port *port)
 {
 	struct evs_loop *loop = port->loop;
 
+	kvfree(port->spare_batch);
 	spin_lock_irq(&loop->lock);
 	loop->ports--;
 	if (!loop->dead) {

@@ -48,6 +48,7 @@ typedef __s64 s64;
 
 #define likely(condition)		    __builtin_expect(!!(condition), 1)
 #define unlikely(condition)		    __builtin_expect(!!(condition), 0)
+#define noinline			    __attribute__((__noinline__))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
 #define evs_load(place)			__atomic_load_n(&(place), __ATOMIC_RELAXED)
@@ -62,6 +63,9 @@ typedef __s64 s64;
 #define evs_little_endian(word)		htole64(word)
 
 #endif
+
+/* For the steps of the hot paths, where a call would cost as much as the step. */
+#define evs_inline inline __attribute__((__always_inline__))
 
 static inline u64 evs_min(u64 a, u64 b)
 {

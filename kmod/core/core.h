@@ -76,6 +76,7 @@ struct evs_item {
 	struct evs_link link; /* next is NULL outside a list */
 	u32 index; /* its place in a heap or the lease; in the inbox, its batch */
 	u8 state;
+	u8 level;
 	u8 heap; /* 0 outside a heap */
 	bool doomed; /* a walk has seen the owner's cancel in the submission ring */
 };
@@ -156,6 +157,7 @@ struct evs_core {
 
 	u64 outside_id;
 	u32 batch;
+	u32 drained; /* counts the times that a port was left with nothing pending */
 	u32 capacity, max_items; /* own slots */
 	u32 reserve_chunks, port_items, outside_count;
 	struct evs_chunk **chunks; /* the reserve's places, then those of the own slots */
@@ -183,6 +185,8 @@ struct evs_core {
 
 /* The host's side. It fills in an event's loop, pid and uid; @sender is NULL for the owner. */
 void evs_host_event(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
+/* Whether anyone takes events of this type. A probe of ends should not pay for the others. */
+bool evs_host_wants(struct evs_core *core, u8 type);
 void evs_host_sender_unused(struct evs_core *core, struct evs_sender *sender);
 /* The host may free the watch once the current or next enter has finished. */
 void evs_host_watch_ended(struct evs_core *core, struct evs_watch *watch);
@@ -246,10 +250,15 @@ u64 evs_frame_due(struct evs_core *core);
 int evs_vsync(struct evs_core *core);
 
 /* outside.c. @shift turns the sender's clock into the loop's. */
-void evs_put_sender(struct evs_core *core, struct evs_sender *sender);
-int evs_check_message(const struct evsched_message *message);
+int evs_check_messages(const struct evsched_message *messages, u32 count);
 int evs_send(struct evs_core *core, struct evs_sender *sender, struct evsched_message *messages,
 	     u32 count, s64 shift);
+
+static inline void evs_put_sender(struct evs_core *core, struct evs_sender *sender)
+{
+	if (!--sender->users)
+		evs_host_sender_unused(core, sender);
+}
 
 static inline u32 evs_room(const struct evs_core *core)
 {

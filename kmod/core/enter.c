@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* One enter: settle what ran, take what was submitted, pick, and lend the result. */
-#include "internal.h"
+#include "item.h"
 
 int evs_enter(struct evs_core *core, u32 flags)
 {

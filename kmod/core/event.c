@@ -21,18 +21,24 @@ static void copy_label(char *to, const u64 *from)
 void evs_describe(const struct evs_core *core, const struct evs_body *body, u8 type,
 		  struct evsched_event *event)
 {
-	*event = (struct evsched_event){
-		.type = type,
-		.time = core->now,
-		.id = body->id,
-		.parent = body->flags & EVSCHED_F_OUTSIDE ? 0 : body->parent,
-		.due = body->due,
-		.value = body->flags & EVSCHED_F_INTERVAL ? body->period : 0,
-		.payload = body->payload,
-		.flags = body->flags,
-		.kind = body->kind,
-		.prio = body->prio,
-	};
+	/* Field by field: zeroing it all first would cost as much again. */
+	event->seq = 0;
+	event->time = core->now;
+	event->loop = 0;
+	event->id = body->id;
+	event->parent = body->flags & EVSCHED_F_OUTSIDE ? 0 : body->parent;
+	event->due = body->due;
+	event->value = body->flags & EVSCHED_F_INTERVAL ? body->period : 0;
+	event->payload = body->payload;
+	event->pid = 0;
+	event->uid = 0;
+	event->missed = 0;
+	event->flags = body->flags;
+	event->type = type;
+	event->kind = body->kind;
+	event->prio = body->prio;
+	memset(event->pad, 0, sizeof(event->pad));
+	memset(event->label, 0, sizeof(event->label));
 	copy_label(event->label, body->label);
 }
 
@@ -52,7 +58,7 @@ void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sen
 	evs_host_event(core, event, sender);
 }
 
-void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type, u64 time)
+void evs_emit_wanted(struct evs_core *core, const struct evs_item *item, u8 type, u64 time)
 {
 	struct evsched_event event;
 
@@ -79,7 +85,10 @@ void evs_emit_start(struct evs_core *core, const struct evs_item *item, u32 miss
 	core->started_sender = evs_sender_of(&item->body);
 	if (core->started_sender)
 		core->started_sender->users++;
-	evs_emit(core, &core->started, core->started_sender);
+	if (evs_host_wants(core, EVSCHED_EV_START))
+		evs_emit(core, &core->started, core->started_sender);
+	else
+		core->seq++;
 }
 
 void evs_emit_end(struct evs_core *core)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The frame clock, built in or driven from outside, and the opening of frames. */
-#include "internal.h"
+#include "item.h"
 
 static u64 period(const struct evs_core *core)
 {
@@ -152,8 +152,7 @@ static void queue_paint(struct evs_core *core)
 	core->counters.pending[EVSCHED_PAINT]++;
 	core->counters.paints++;
 	evs_append(core, EVSCHED_LEVEL_IN_FRAME, paint);
-	if (core->observed)
-		evs_emit_item(core, paint, EVSCHED_EV_POST, core->now);
+	evs_emit_item(core, paint, EVSCHED_EV_POST, core->now);
 }
 
 /* Rule 3: all that was requested so far runs, with one timestamp, and then the paint. */

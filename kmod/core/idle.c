@@ -36,4 +36,5 @@ void evs_time_out(struct evs_core *core, struct evs_item *item)
 	evs_unlist(core, item);
 	item->body.flags |= EVSCHED_F_TIMED_OUT;
 	item->body.due = item->body.timeout;
+	item->level = EVSCHED_LEVEL_NORMAL;
 }

@@ -10,13 +10,6 @@
 #define EVS_TIMED     (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
 #define EVS_OWN_FLAGS (EVS_TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
 
-static inline unsigned int evs_item_level(const struct evs_item *item)
-{
-	if (unlikely(item->body.flags & EVSCHED_F_TIMED_OUT))
-		return EVSCHED_LEVEL_NORMAL;
-	return evs_level_of(item->body.kind, item->body.prio);
-}
-
 static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slot)
 {
 	u32 safe = evs_index(slot, core->capacity);
@@ -33,18 +26,16 @@ static inline void evs_read_entry(struct evs_body *body, const struct evsched_en
 }
 
 /* item.c */
-void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted);
-void evs_queue(struct evs_core *core, struct evs_item *item);
-void evs_queue_task(struct evs_core *core, struct evs_item *item);
+void evs_queue_other(struct evs_core *core, struct evs_item *item);
+void evs_queue_older_task(struct evs_core *core, struct evs_item *item);
 void evs_requeue(struct evs_core *core, struct evs_item *item);
-void evs_retire(struct evs_core *core, struct evs_item *item);
+void evs_repeat(struct evs_core *core, struct evs_item *item);
 void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why);
 void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio);
 
 /* pick.c */
 u32 evs_ready_tasks(struct evs_core *core);
 unsigned int evs_pick(struct evs_core *core, u32 ready, bool in_jobs);
-struct evs_item *evs_take_task(struct evs_core *core, unsigned int level);
 u64 evs_next_deadline(struct evs_core *core);
 
 /* idle.c */
@@ -76,7 +67,7 @@ int evs_take_submissions(struct evs_core *core);
 /* outside.c */
 u64 evs_new_outside_id(struct evs_core *core);
 void evs_open_inbox(struct evs_core *core);
-void evs_free_outside(struct evs_core *core, struct evs_item *item);
+void evs_forget_key(struct evs_core *core, struct evs_item *item);
 
 /* watch.c */
 void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch);
@@ -89,7 +80,7 @@ void evs_publish(struct evs_core *core);
 
 /* event.c */
 void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
-void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type, u64 time);
+void evs_emit_wanted(struct evs_core *core, const struct evs_item *item, u8 type, u64 time);
 void evs_emit_start(struct evs_core *core, const struct evs_item *item, u32 missed);
 void evs_emit_end(struct evs_core *core);
 

@@ -1,28 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The life of an item: accepted, queued, and ended exactly once. */
-#include "internal.h"
+/* The less usual steps in the life of an item, which ends exactly once. */
+#include "item.h"
 
-/*
- * Nearly every task is the youngest of its rank and joins the list. The heap takes timers, and
- * the few whose age puts them in the middle.
- */
-void evs_queue_task(struct evs_core *core, struct evs_item *item)
+/* A ready task whose age puts it in the middle of its rank joins the timers. */
+void evs_queue_older_task(struct evs_core *core, struct evs_item *item)
 {
-	unsigned int level = evs_item_level(item);
-
-	item->state = EVS_QUEUED;
-	if (item->body.due <= core->now) {
-		if (!evs_has(core, level) ||
-		    evs_older(evs_item_of(core->lists[level].prev), item)) {
-			evs_append(core, level, item);
-			return;
-		}
-		if (evs_older(item, evs_item_of(core->lists[level].next))) {
-			evs_prepend(core, level, item);
-			return;
-		}
-	}
-	evs_push(core, level, item, item->body.due);
+	if (evs_older(item, evs_item_of(core->lists[item->level].next)))
+		evs_prepend(core, item->level, item);
+	else
+		evs_push(core, item->level, item, item->body.due);
 }
 
 /* An own request is sent when its callback ends, perhaps after younger ones from ports. */
@@ -45,13 +31,10 @@ static void arm_timeout(struct evs_core *core, struct evs_item *item)
 		evs_push(core, EVSCHED_LEVEL_NORMAL, item, item->body.timeout);
 }
 
-void evs_queue(struct evs_core *core, struct evs_item *item)
+void evs_queue_other(struct evs_core *core, struct evs_item *item)
 {
 	item->state = EVS_QUEUED;
 	switch (item->body.kind) {
-	case EVSCHED_TASK:
-		evs_queue_task(core, item);
-		break;
 	case EVSCHED_FRAME:
 		queue_request(core, EVSCHED_LEVEL_FRAME, item);
 		evs_frame_requested(core, item->body.due);
@@ -61,18 +44,9 @@ void evs_queue(struct evs_core *core, struct evs_item *item)
 		arm_timeout(core, item);
 		break;
 	default:
-		evs_append(core,
-			   item->body.flags & EVSCHED_F_OUTSIDE ? EVS_INBOX : evs_item_level(item),
+		evs_append(core, item->body.flags & EVSCHED_F_OUTSIDE ? EVS_INBOX : item->level,
 			   item);
 	}
-}
-
-void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
-{
-	core->counters.pending[item->body.kind]++;
-	if (unlikely(core->observed))
-		evs_emit_item(core, item, EVSCHED_EV_POST, posted);
-	evs_queue(core, item);
 }
 
 /* Takes back a leased item, with its age. Of several, the last must come first. */
@@ -90,31 +64,16 @@ void evs_requeue(struct evs_core *core, struct evs_item *item)
 		arm_timeout(core, item);
 }
 
-static inline void end(struct evs_core *core, struct evs_item *item)
+/* An interval's due time is that of the last beat that it served. */
+void evs_repeat(struct evs_core *core, struct evs_item *item)
 {
-	core->counters.pending[item->body.kind]--;
-	item->state = EVS_FREE;
-	if (item->body.flags & EVSCHED_F_OUTSIDE)
-		evs_free_outside(core, item);
-}
-
-/* Its callback has ended. An interval's due time is that of the last beat that it served. */
-void evs_retire(struct evs_core *core, struct evs_item *item)
-{
-	struct evs_body *body = &item->body;
-
-	if (likely(!(body->flags & EVS_REPEATS))) {
-		if (body->flags & EVSCHED_F_OUTSIDE)
-			body->sender->results->ran++;
-		end(core, item);
-	} else if (body->flags & EVSCHED_F_WATCH) {
+	if (item->body.flags & EVSCHED_F_WATCH) {
 		evs_retire_watch(core, item);
-	} else {
-		body->due = evs_later(body->due, body->period);
-		evs_queue_task(core, item);
-		if (core->observed)
-			evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
+		return;
 	}
+	item->body.due = evs_later(item->body.due, item->body.period);
+	evs_queue_task(core, item);
+	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
 }
 
 static inline void take_out(struct evs_core *core, struct evs_item *item)
@@ -142,8 +101,7 @@ void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why)
 	body->flags |= why;
 	if (why != EVSCHED_F_DROPPED)
 		core->counters.cancelled++;
-	if (unlikely(core->observed))
-		evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
+	evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
 
 	if (unlikely(body->flags & EVSCHED_F_WATCH)) {
 		body->watch->item = NULL;
@@ -154,7 +112,7 @@ void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why)
 		else
 			body->sender->results->cancelled++;
 	}
-	end(core, item);
+	evs_end(core, item);
 
 	if (unlikely(why == EVSCHED_F_CANCELLED) && !(body->flags & EVSCHED_F_OUTSIDE)) {
 		body->flags &= ~EVS_REPEATS;
@@ -166,10 +124,10 @@ void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why)
 void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio)
 {
 	item->body.prio = prio;
+	item->level = (u8)evs_level_of(EVSCHED_TASK, prio);
 	if (item->state == EVS_QUEUED) {
 		evs_unqueue(core, item);
 		evs_queue_task(core, item);
 	}
-	if (core->observed)
-		evs_emit_item(core, item, EVSCHED_EV_PRIO, core->now);
+	evs_emit_item(core, item, EVSCHED_EV_PRIO, core->now);
 }

@@ -17,25 +17,27 @@
 #define EVS_TASKS \
 	(EVS_UP_TO(EVSCHED_LEVEL_BACKGROUND) & ~EVS_UP_TO(EVSCHED_LEVEL_IN_FRAME) & ~EVS_DUE_FRAME)
 
-/* Where an item waits; 0 if no item can be posted with this kind and priority. */
+/* Every kind and priority that can be posted, and the level at which it waits. */
+#define EVS_FOR_EACH_QUEUE(X)                                                                     \
+	X(EVSCHED_TICK, 0, EVSCHED_LEVEL_TICK)                                                    \
+	X(EVSCHED_JOB, 0, EVSCHED_LEVEL_JOB)                                                      \
+	X(EVSCHED_TASK, EVSCHED_URGENT | EVSCHED_CONTINUATION, EVSCHED_LEVEL_URGENT_CONT)         \
+	X(EVSCHED_TASK, EVSCHED_URGENT, EVSCHED_LEVEL_URGENT)                                     \
+	X(EVSCHED_FRAME, 0, EVSCHED_LEVEL_FRAME)                                                  \
+	X(EVSCHED_TASK, EVSCHED_NORMAL | EVSCHED_CONTINUATION, EVSCHED_LEVEL_NORMAL_CONT)         \
+	X(EVSCHED_TASK, EVSCHED_NORMAL, EVSCHED_LEVEL_NORMAL)                                     \
+	X(EVSCHED_TASK, EVSCHED_BACKGROUND | EVSCHED_CONTINUATION, EVSCHED_LEVEL_BACKGROUND_CONT) \
+	X(EVSCHED_TASK, EVSCHED_BACKGROUND, EVSCHED_LEVEL_BACKGROUND)                             \
+	X(EVSCHED_IDLE, 0, EVSCHED_LEVEL_IDLE)
+
+#define EVS_LEVEL_ROW(kind, prio, level) [(kind)*8 + (prio)] = (level),
+
+/* 0 if no item can be posted with this kind and priority. */
 static inline unsigned int evs_level_of(unsigned int kind, unsigned int prio)
 {
-	static const u8 levels[8][8] = {
-		[EVSCHED_TASK] = {
-			[EVSCHED_URGENT | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_URGENT_CONT,
-			[EVSCHED_URGENT] = EVSCHED_LEVEL_URGENT,
-			[EVSCHED_NORMAL | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_NORMAL_CONT,
-			[EVSCHED_NORMAL] = EVSCHED_LEVEL_NORMAL,
-			[EVSCHED_BACKGROUND | EVSCHED_CONTINUATION] = EVSCHED_LEVEL_BACKGROUND_CONT,
-			[EVSCHED_BACKGROUND] = EVSCHED_LEVEL_BACKGROUND,
-		},
-		[EVSCHED_JOB] = { EVSCHED_LEVEL_JOB },
-		[EVSCHED_TICK] = { EVSCHED_LEVEL_TICK },
-		[EVSCHED_FRAME] = { EVSCHED_LEVEL_FRAME },
-		[EVSCHED_IDLE] = { EVSCHED_LEVEL_IDLE },
-	};
+	static const u8 levels[64] = { EVS_FOR_EACH_QUEUE(EVS_LEVEL_ROW) };
 
-	return (kind | prio) < 8 ? levels[kind % 8][prio % 8] : 0;
+	return (kind | prio) < 8 ? levels[(kind * 8 + prio) % 64] : 0;
 }
 
 /* The level that runs next, or EVSCHED_LEVELS. Once jobs have begun, ticks wait for them all. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Items from ports. They live in a reserve that the owner has paid for. */
-#include "internal.h"
+#include "item.h"
 
-int evs_check_message(const struct evsched_message *message)
+static noinline int check_message(const struct evsched_message *message)
 {
 	u16 allowed = EVSCHED_F_NOTIFY;
 	bool valid;
@@ -21,6 +21,27 @@ int evs_check_message(const struct evsched_message *message)
 	if (!valid || message->flags & ~allowed || message->time > EVS_NEVER ||
 	    !evs_level_of(message->kind, message->prio))
 		return -EINVAL;
+	return 0;
+}
+
+static evs_inline bool is_plain(const struct evsched_message *message)
+{
+	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
+}
+
+int evs_check_messages(const struct evsched_message *messages, u32 count)
+{
+	for (const struct evsched_message *message = messages; message < messages + count;
+	     message++) {
+		int error;
+
+		if (likely(is_plain(message) && !message->label[EVSCHED_LABEL_SIZE - 1] &&
+			   evs_level_of(message->kind, message->prio)))
+			continue;
+		error = check_message(message);
+		if (error)
+			return error;
+	}
 	return 0;
 }
 
@@ -65,32 +86,17 @@ static inline u64 merged_id(const struct evs_core *core, const struct evs_sender
 	return 0;
 }
 
-void evs_put_sender(struct evs_core *core, struct evs_sender *sender)
+void evs_forget_key(struct evs_core *core, struct evs_item *item)
 {
-	if (!--sender->users)
-		evs_host_sender_unused(core, sender);
+	struct evs_item **link = bucket_of(core, item->body.sender, item->body.key);
+
+	while (*link != item)
+		link = &(*link)->body.next_keyed;
+	*link = item->body.next_keyed;
 }
 
-void evs_free_outside(struct evs_core *core, struct evs_item *item)
-{
-	struct evs_sender *sender = item->body.sender;
-
-	if (unlikely(item->body.flags & EVSCHED_F_KEYED)) {
-		struct evs_item **link = bucket_of(core, sender, item->body.key);
-
-		while (*link != item)
-			link = &(*link)->body.next_keyed;
-		*link = item->body.next_keyed;
-	}
-	item->link.prev = core->free_outside;
-	core->free_outside = &item->link;
-	core->outside_count--;
-	sender->results->pending--;
-	evs_put_sender(core, sender);
-}
-
-static void set_times(struct evs_core *core, struct evs_body *body,
-		      const struct evsched_message *message, s64 shift)
+static noinline void set_times(struct evs_core *core, struct evs_body *body,
+			       const struct evsched_message *message, s64 shift)
 {
 	if (body->kind == EVSCHED_IDLE) {
 		body->timeout = message->time ? evs_later(core->now, message->time) : 0;
@@ -107,37 +113,33 @@ static void set_times(struct evs_core *core, struct evs_body *body,
 }
 
 /* Returns what the status word must show of it. */
-static u32 admit(struct evs_core *core, struct evs_sender *sender, struct evsched_message *message,
-		 s64 shift)
+static evs_inline u32 admit(struct evs_core *core, struct evs_sender *sender,
+			    const struct evsched_message *message, s64 shift)
 {
 	struct evs_item *item = evs_item_of(core->free_outside);
 	struct evs_body *body = &item->body;
+	bool plain = is_plain(message);
 
 	core->free_outside = item->link.prev;
-	core->outside_count++;
-	core->counters.outside++;
-	sender->users++;
-	sender->results->accepted++;
-	sender->results->pending++;
-
-	message->id = evs_new_outside_id(core);
 	memcpy(body->label, message->label, sizeof(body->label));
 	body->sender = sender;
 	body->kind = message->kind;
 	body->prio = message->prio;
-	body->flags = message->flags | EVSCHED_F_OUTSIDE;
+	body->flags = message->flags;
 	body->deadline_us = message->deadline_us;
+	body->flags |= EVSCHED_F_OUTSIDE;
 	body->id = message->id;
 	body->due = core->now;
 	body->payload = message->payload;
 	body->period = message->period;
 	item->index = core->batch;
-	if (unlikely(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY)))
+	item->level = (u8)evs_level_of(message->kind, message->prio);
+	if (unlikely(!plain))
 		set_times(core, body, message, shift);
 	evs_accept(core, item, core->now);
 
-	if (likely(body->kind == EVSCHED_TASK && !(body->flags & EVSCHED_F_TIMER)))
-		return EVS_BIT(evs_item_level(item));
+	if (likely(plain && body->kind == EVSCHED_TASK))
+		return EVS_BIT(item->level);
 	if (body->kind == EVSCHED_TASK && body->due >= core->armed && !core->observed)
 		return 0;
 	/* It may be older than the lease, or bring a deadline that is not armed. */
@@ -163,6 +165,8 @@ int evs_send(struct evs_core *core, struct evs_sender *sender, struct evsched_me
 {
 	u32 status = EVSCHED_STATUS_KEEP;
 	bool tight = count > evs_room(core);
+	u64 first, id;
+	u32 fresh;
 
 	if (unlikely(tight)) {
 		if (count > core->port_items)
@@ -171,13 +175,29 @@ int evs_send(struct evs_core *core, struct evs_sender *sender, struct evsched_me
 			return -EAGAIN;
 	}
 	core->batch++;
+	first = evs_new_outside_id(core);
+	id = first;
 	for (struct evsched_message *message = messages; message < messages + count; message++) {
-		/* A merge that was counted on stands, even if its job has started since. */
-		if (!tight || !message->id)
-			message->id = merged_id(core, sender, message);
-		if (!message->id)
-			status |= admit(core, sender, message, shift);
+		if (unlikely(message->flags & EVSCHED_F_KEYED)) {
+			/* A merge that was counted on stands, even if its job has started since. */
+			if (!tight || !message->id)
+				message->id = merged_id(core, sender, message);
+			if (message->id)
+				continue;
+		}
+		message->id = id;
+		id += 2;
+		status |= admit(core, sender, message, shift);
 	}
+
+	fresh = (u32)((id - first) / 2);
+	core->outside_id = evs_max(id - 2, first);
+	evs_store(core->shared->outside_id, core->outside_id);
+	core->outside_count += fresh;
+	core->counters.outside += fresh;
+	sender->users += fresh;
+	sender->results->accepted += fresh;
+	sender->results->pending += fresh;
 	evs_arrived(core, status);
 	return 0;
 }
@@ -190,7 +210,7 @@ void evs_open_inbox(struct evs_core *core)
 
 	do {
 		evs_unlist(core, item);
-		evs_append(core, evs_item_level(item), item);
+		evs_append(core, item->level, item);
 		item = evs_first(core, EVS_INBOX);
 	} while (item && item->index == batch);
 }

@@ -41,7 +41,7 @@ u32 evs_ready(struct evs_core *core)
 
 	/* Rule 5: under a policy, its choice stands for all tasks. */
 	if (unlikely(core->heaped & EVS_BIT(EVS_SORTED)))
-		ready |= EVS_BIT(evs_item_level(evs_top(core, EVS_SORTED)->item));
+		ready |= EVS_BIT(evs_top(core, EVS_SORTED)->item->level);
 
 	/* Rule 7. */
 	if (core->listed & (EVS_BIT(EVSCHED_LEVEL_IDLE) | EVS_BIT(EVS_NEXT_IDLE)) &&
@@ -57,29 +57,6 @@ unsigned int evs_pick(struct evs_core *core, u32 ready, bool in_jobs)
 	if ((ready & EVS_DUE_FRAME) && (ready & EVS_TASKS) && evs_frame_owes_task(core))
 		ready &= ~EVS_DUE_FRAME;
 	return evs_next_level(ready, in_jobs);
-}
-
-/* Rule 5: removes the oldest ready task of a rank, if it has one. */
-struct evs_item *evs_take_task(struct evs_core *core, unsigned int level)
-{
-	struct evs_item *item = evs_first(core, level);
-
-	if (core->heaped & EVS_BIT(level)) {
-		const struct evs_node *top = evs_top(core, level);
-
-		if (top->key <= core->now && (!item || evs_before(top->key, top->item->body.id,
-								  item->body.due, item->body.id))) {
-			item = top->item;
-			/* Rule 7: an idle callback becomes a normal task at its timeout. */
-			if (unlikely(item->body.kind == EVSCHED_IDLE))
-				evs_time_out(core, item);
-			evs_unheap(core, item);
-			return item;
-		}
-	}
-	if (item)
-		evs_unlist(core, item);
-	return item;
 }
 
 /* The next time at which a timer or a frame goes up in the order. */

@@ -3,7 +3,7 @@
  * Rule 5 in a policy's hands. All that a policy can do is give keys to ready tasks, so it cannot
  * lose an item or reach into a checkpoint or a frame.
  */
-#include "internal.h"
+#include "item.h"
 
 /* Nobody answers once the program has detached, and the default order returns. */
 static bool ask(struct evs_core *core, u32 op, const struct evsched_event *task, u32 deadline_us,

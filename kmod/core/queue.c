@@ -36,7 +36,7 @@ static inline void put(struct evs_node *hole, u32 place, struct evs_node node)
 	node.item->index = place;
 }
 
-static inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
+static evs_inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
 {
 	struct evs_node *hole = node_at(pages, place);
 
@@ -44,7 +44,7 @@ static inline void sift_up(union evs_page *const *pages, u32 place, struct evs_n
 		u32 above = place / 4 + 2;
 		struct evs_node *parent = node_at(pages, above);
 
-		if (!precedes(node, parent))
+		if (node.key > parent->key || !precedes(node, parent))
 			break;
 		put(hole, place, *parent);
 		hole = parent;
@@ -53,33 +53,46 @@ static inline void sift_up(union evs_page *const *pages, u32 place, struct evs_n
 	put(hole, place, node);
 }
 
-/* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
-static inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
+/* The best of a node's children so far. The first test settles nearly every comparison. */
+struct best {
+	struct evs_node node;
+	u32 offset;
+};
+
+static evs_inline void consider(struct best *best, const struct evs_node *children, u32 offset)
 {
-	struct evs_node *hole = node_at(pages, place);
+	const struct evs_node *child = &children[offset];
 
-	for (u32 below = 4 * place - 8; below < end; below = 4 * place - 8) {
-		struct evs_node *first = node_at(pages, below), *best = first;
+	if (child->key <= best->node.key && precedes(*child, &best->node))
+		*best = (struct best){ *child, offset };
+}
 
-		if (likely(below + 4 <= end)) {
-			struct evs_node *other = first + 2;
+/* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
+static evs_inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
+{
+	struct evs_node *hole = node_at(pages, place), *children;
+	u32 below = 4 * place - 8;
+	struct best best;
 
-			if (precedes(first[1], best))
-				best++;
-			if (precedes(first[3], other))
-				other++;
-			if (precedes(*other, best))
-				best = other;
-		} else {
-			for (u32 i = 1; below + i < end; i++)
-				if (precedes(first[i], best))
-					best = first + i;
-		}
-		put(hole, place, *best);
-		hole = best;
-		place = below + (u32)(best - first);
+	for (; below + 3 < end; below = 4 * place - 8) {
+		children = node_at(pages, below);
+		best = (struct best){ *children, 0 };
+		consider(&best, children, 1);
+		consider(&best, children, 2);
+		consider(&best, children, 3);
+		put(hole, place, best.node);
+		hole = children + best.offset;
+		place = below + best.offset;
 	}
-	return place;
+	if (likely(below >= end))
+		return place;
+
+	children = node_at(pages, below);
+	best = (struct best){ *children, 0 };
+	for (u32 offset = 1; below + offset < end; offset++)
+		consider(&best, children, offset);
+	put(hole, place, best.node);
+	return below + best.offset;
 }
 
 void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, u64 key)

@@ -1,42 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The submission ring: the owner's posts, cancels and priority changes. */
-#include "internal.h"
+#include "item.h"
+
+/* Returns its level, or 0 if it is not valid. */
+static evs_inline unsigned int level_if_valid(const struct evs_body *body)
+{
+	if ((body->id & (~(EVSCHED_ID_MAX - 1) | 1)) != 1 || body->due > EVS_NEVER ||
+	    body->flags & ~EVS_OWN_FLAGS)
+		return 0;
+	if (body->kind != EVSCHED_TASK) {
+		if (body->flags & EVS_TIMED || body->timeout > EVS_NEVER)
+			return 0;
+	} else if (unlikely(body->flags & EVSCHED_F_INTERVAL) && !evs_period_valid(body->period)) {
+		return 0;
+	}
+	return evs_level_of(body->kind, body->prio);
+}
 
 int evs_check_own(const struct evs_body *body)
 {
-	if (!(body->id & 1) || body->id >= EVSCHED_ID_MAX || body->due > EVS_NEVER ||
-	    body->flags & ~EVS_OWN_FLAGS || !evs_level_of(body->kind, body->prio))
-		return -EINVAL;
-	if (body->kind != EVSCHED_TASK)
-		return body->flags & EVS_TIMED || body->timeout > EVS_NEVER ? -EINVAL : 0;
-	return body->flags & EVSCHED_F_INTERVAL && !evs_period_valid(body->period) ? -EINVAL : 0;
+	return level_if_valid(body) ? 0 : -EINVAL;
 }
 
-static int post(struct evs_core *core, struct evs_item *item, const struct evsched_entry *entry)
+static evs_inline int post(struct evs_core *core, struct evs_item *item,
+			   const struct evsched_entry *entry)
 {
 	struct evs_body *body = &item->body;
 	bool cancelled;
-	u64 posted = 0;
 
-	if (item->state != EVS_FREE)
+	if (unlikely(item->state != EVS_FREE))
 		return -EINVAL;
 	evs_read_entry(body, entry);
 	cancelled = body->id & EVSCHED_ID_CANCELLED;
-	body->id &= ~EVSCHED_ID_CANCELLED;
-	if (evs_check_own(body))
+	if (unlikely(cancelled))
+		body->id &= ~EVSCHED_ID_CANCELLED;
+	item->level = (u8)level_if_valid(body);
+	if (unlikely(!item->level))
 		return -EINVAL;
 
 	if (!(body->flags & EVSCHED_F_TIMER))
 		body->due = evs_min(body->due, core->now);
-	if (unlikely(core->observed))
-		posted = evs_min(evs_load(entry->posted), core->now);
-	evs_accept(core, item, posted);
+	evs_accept(core, item,
+		   unlikely(core->observed) ? evs_min(evs_load(entry->posted), core->now) : 0);
 	if (unlikely(cancelled))
 		evs_cancel(core, item, EVSCHED_F_CANCELLED);
 	return 0;
 }
 
-static int take(struct evs_core *core, const struct evsched_entry *entry)
+static evs_inline int take(struct evs_core *core, const struct evsched_entry *entry)
 {
 	u32 slot = evs_load(entry->slot), op = evs_load(entry->op);
 	struct evs_item *item;

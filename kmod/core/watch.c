@@ -3,7 +3,7 @@
  * Watched files, as far as they are items. A wake-up queues the task with the age of that moment.
  * The host polls the file before the task is lent, and again after it has run.
  */
-#include "internal.h"
+#include "item.h"
 
 int evs_check_watch(const struct evsched_watch *request)
 {
@@ -32,6 +32,7 @@ int evs_add_watch(struct evs_core *core, const struct evsched_watch *request,
 	item->body.flags |= EVSCHED_F_WATCH;
 	item->body.due = EVS_NEVER;
 	item->body.watch = watch;
+	item->level = (u8)evs_level_of(EVSCHED_TASK, item->body.prio);
 	item->state = EVS_ARMED;
 	item->doomed = false;
 	core->counters.pending[EVSCHED_TASK]++;
@@ -45,8 +46,7 @@ static void queue(struct evs_core *core, struct evs_item *item, u64 time)
 {
 	item->body.due = time;
 	evs_queue_task(core, item);
-	if (core->observed)
-		evs_emit_item(core, item, EVSCHED_EV_POST, time);
+	evs_emit_item(core, item, EVSCHED_EV_POST, time);
 }
 
 static void arm(struct evs_item *item)
@@ -63,7 +63,7 @@ void evs_wake_watch(struct evs_core *core, struct evs_watch *watch)
 		return;
 	if (item->state == EVS_ARMED) {
 		queue(core, item, core->now);
-		evs_arrived(core, EVS_BIT(evs_item_level(item)));
+		evs_arrived(core, EVS_BIT(item->level));
 		return;
 	}
 	/* It is lent or running. The wake-up is kept for when it is retired. */
@@ -110,8 +110,7 @@ static void confirm(struct evs_core *core, struct evs_item *item, u32 revents)
 	/* The library skips it, and it is retired like the rest. */
 	evs_store(entry->id, EVSCHED_ID_TAKEN);
 	item->body.flags |= EVSCHED_F_STALE;
-	if (core->observed)
-		evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
+	evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
 }
 
 void evs_take_polls(struct evs_core *core)

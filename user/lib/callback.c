@@ -25,7 +25,8 @@ static inline void begin(struct evsched_loop *loop, unsigned int level)
 }
 
 /* The first entry of a level has been cancelled, by the owner or else from outside. */
-static void reap(struct evsched_loop *loop, unsigned int level, struct evsched_entry *entry, u64 id)
+static noinline void reap(struct evsched_loop *loop, unsigned int level,
+			  struct evsched_entry *entry, u64 id)
 {
 	if (id != EVSCHED_ID_TAKEN) {
 		loop->credits++;
@@ -43,12 +44,11 @@ static void reap(struct evsched_loop *loop, unsigned int level, struct evsched_e
  * The fast path. An entry stays first in its list while it runs, so that the engine can read its
  * label, and so that a chain of posts never empties the list.
  */
-void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
+static evs_inline void drain(struct evsched_loop *loop, unsigned int level, bool once)
 {
 	struct evsched_shared *shared = loop->shared;
 	struct evsched_entry *entry = evl_linked(loop->first[level]);
 	u32 ahead = evs_levels_ahead(level), not_behind = ahead | EVS_BIT(level);
-	bool once = guard & ahead;
 	s64 id = evl_claim(entry);
 
 	evs_store(shared->in_lease, 0);
@@ -56,12 +56,8 @@ void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
 	loop->in_callback = true;
 	if (likely(id > 0))
 		begin(loop, level);
-	for (;;) {
-		if (unlikely(id < 0)) {
-			reap(loop, level, entry, id);
-			break;
-		}
-		evs_store(shared->running, id);
+	while (likely(id >= 0)) {
+		shared->running = id;
 		shared->ran[level]++;
 		loop->credits++;
 		call(loop, entry);
@@ -69,13 +65,34 @@ void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
 		if (unlikely(!loop->shared))
 			return;
 		entry = evl_pop(loop, level, entry);
-		if (!entry || once || (evl_status(loop) | loop->unsent) & not_behind ||
-		    shared->held & ahead)
+		if (unlikely(!entry || once ||
+			     (evs_load(shared->status) | loop->unsent) & not_behind ||
+			     (ahead != EVS_SYNC && shared->held & ahead)))
 			break;
 		id = evl_claim(entry);
 	}
+	if (unlikely(id < 0))
+		reap(loop, level, entry, id);
 	loop->in_callback = false;
 	loop->draining = EVL_NO_LEVEL;
+}
+
+/* A copy of the loop for each level has its masks and places as constants. */
+#define DRAIN_CASE(kind, prio, level)                 \
+	case level:                                   \
+		if (EVS_BIT(level) & EVL_POOL_LEVELS) \
+			drain(loop, level, false);    \
+		break;
+
+void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
+{
+	if (guard & evs_levels_ahead(level)) {
+		drain(loop, level, true);
+		return;
+	}
+	switch (level) {
+		EVS_FOR_EACH_QUEUE(DRAIN_CASE)
+	}
 }
 
 static void tell_of_cancel(struct evsched_loop *loop, const struct evsched_entry *entry, s64 id)
@@ -150,17 +167,20 @@ int evsched_current(struct evsched_loop *loop, struct evsched_call *call)
 		return evl_unusable(loop) ?: -ENOENT;
 	entry = shared->in_lease ? &shared->lease[shared->in_lease - 1] :
 				   evs_pool_entry(shared, shared->running);
-	*call = (struct evsched_call){
-		.id = (s64)shared->running,
-		.parent = (s64)entry->parent,
-		.payload = entry->payload,
-		.due = entry->due,
-		.pid = entry->flags & EVSCHED_F_OUTSIDE ? entry->pid : loop->pid,
-		.uid = entry->flags & EVSCHED_F_OUTSIDE ? entry->uid : loop->uid,
-		.flags = entry->flags,
-		.kind = entry->kind,
-		.prio = entry->prio,
-	};
+	/* Field by field: zeroing it all first would cost as much again. */
+	call->id = (s64)shared->running;
+	call->parent = (s64)entry->parent;
+	call->payload = entry->payload;
+	call->due = entry->due;
+	call->idle_until = 0;
+	call->frame = (struct evsched_frame){ 0 };
+	call->missed = 0;
+	call->revents = 0;
+	call->pid = entry->flags & EVSCHED_F_OUTSIDE ? entry->pid : loop->pid;
+	call->uid = entry->flags & EVSCHED_F_OUTSIDE ? entry->uid : loop->uid;
+	call->flags = entry->flags;
+	call->kind = entry->kind;
+	call->prio = entry->prio;
 	memcpy(call->label, entry->label, sizeof(call->label));
 
 	if (!shared->in_lease) {

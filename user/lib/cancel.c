@@ -3,7 +3,7 @@
 #include "loop.h"
 
 /* Finds an own item among those sent, and sends it first if it is in the pool. */
-static u32 *find_sent(struct evsched_loop *loop, s64 id)
+static evs_inline u32 *find_sent(struct evsched_loop *loop, s64 id)
 {
 	const struct evsched_entry *pooled = evl_pooled(loop, id);
 
@@ -25,7 +25,7 @@ static int cancel_pooled(struct evsched_loop *loop, struct evsched_entry *entry,
 }
 
 /* For an item from a port, and for an own one that an outside cancel may have reached first. */
-static int cancel_in_engine(struct evsched_loop *loop, s64 id)
+static noinline int cancel_in_engine(struct evsched_loop *loop, s64 id)
 {
 	long error = evl_flush(loop) ?: evl_call(loop, EVSCHED_IOC_CANCEL, (uintptr_t)&id);
 
@@ -77,9 +77,9 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id)
 	/* The caller may close the file next, and its peer should see that. */
 	if (unlikely(record.flags & EVSCHED_F_WATCH))
 		evl_flush(loop);
-	else if (unlikely(record.level == EVSCHED_LEVEL_FRAME) && loop->external_vsync)
+	else if (unlikely(loop->external_vsync) && record.level == EVSCHED_LEVEL_FRAME)
 		evl_flush(loop);
-	else if (unlikely(loop->embedded || may_be_leased(loop, &record)))
+	else if (unlikely(loop->embedded || (loop->leased && may_be_leased(loop, &record))))
 		loop->unsent |= EVS_SYNC;
 	evl_announce(loop);
 	return 0;

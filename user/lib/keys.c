@@ -42,7 +42,6 @@ int64_t evsched_keyed_job(struct evsched_loop *loop, const struct evsched_item *
 			  uint64_t key)
 {
 	struct evsched_item job = *item;
-	struct evsched_entry *entry;
 	struct evl_key *place;
 	s64 id = evl_unusable(loop);
 
@@ -57,12 +56,9 @@ int64_t evsched_keyed_job(struct evsched_loop *loop, const struct evsched_item *
 	place = place_of(&loop->keys, key);
 	if (waits(loop, place->id))
 		return place->id;
-	id = evsched_post(loop, &job, arg);
+	id = evl_post(loop, &job, arg, EVSCHED_F_KEYED);
 	if (id < 0)
 		return id;
-	entry = evl_pooled(loop, id);
-	if (entry)
-		entry->flags |= EVSCHED_F_KEYED;
 	loop->keys.used += !place->id;
 	*place = (struct evl_key){ key, id };
 	return id;

@@ -18,6 +18,13 @@ void evs_host_event(struct evs_core *core, struct evsched_event *event, struct e
 	keep(evl_local_of(core), event);
 }
 
+bool evs_host_wants(struct evs_core *core, u8 type)
+{
+	(void)core;
+	(void)type;
+	return true;
+}
+
 static void keep_waiting(struct evs_core *core, const struct evs_pending *pending, void *arg)
 {
 	struct evl_local *local = arg;

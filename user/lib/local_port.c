@@ -57,10 +57,8 @@ static int await_progress(struct evl_local *local)
 static int send(struct port *port, struct evsched_message *messages, u32 count)
 {
 	struct evl_local *local = port->local;
-	int error = count ? 0 : -EINVAL;
+	int error = count ? evs_check_messages(messages, count) : -EINVAL;
 
-	for (u32 i = 0; i < count && !error; i++)
-		error = evs_check_message(&messages[i]);
 	while (!error) {
 		if (local->dead)
 			return -EPIPE;

@@ -20,7 +20,8 @@
 /* How far a virtual clock moves for each callback and each read. */
 #define EVL_VIRTUAL_STEP EVSCHED_USEC
 
-#define EVL_NO_LEVEL EVSCHED_LEVELS
+#define EVL_POOL_LEVELS (EVS_CHECKPOINT | EVS_TASKS)
+#define EVL_NO_LEVEL	EVSCHED_LEVELS
 
 struct evl_hook {
 	evsched_fn fn;
@@ -117,6 +118,13 @@ static inline struct evsched_entry *evl_linked(u64 link)
 	return evl_pointer(link);
 }
 
+/* Keeps the compiler from working an address out again for each of its fields. */
+static inline struct evsched_entry *evl_opaque(struct evsched_entry *entry)
+{
+	__asm__("" : "+r"(entry));
+	return entry;
+}
+
 /* Takes an entry against an outside cancel. The result is negative if that came first. */
 static inline s64 evl_claim(struct evsched_entry *entry)
 {
@@ -131,7 +139,7 @@ static inline struct evsched_entry *evl_pop(struct evsched_loop *loop, unsigned 
 
 	evs_store(entry->id, 0);
 	loop->first[level] = next;
-	if (!next) {
+	if (unlikely(!next)) {
 		loop->last[level] = &loop->first[level];
 		evs_store(loop->shared->held, loop->shared->held & ~EVS_BIT(level));
 	}
@@ -172,6 +180,7 @@ static inline void evl_release(struct evsched_loop *loop, u32 *link)
 
 /* post.c */
 int evl_check_item(const struct evsched_item *item);
+s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg, u16 flags);
 
 /* submit.c */
 int evl_enter(struct evsched_loop *loop, u32 flags);

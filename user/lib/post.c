@@ -2,9 +2,7 @@
 /* The posting calls. Each answers at once, from the library's own count of ids and credits. */
 #include "loop.h"
 
-#define POOL_LEVELS (EVS_CHECKPOINT | EVS_TASKS)
-
-static inline int check_item(const struct evsched_item *item, unsigned int level)
+static evs_inline int check_item(const struct evsched_item *item, unsigned int level)
 {
 	if (unlikely(item->label[EVSCHED_LABEL_SIZE - 1]))
 		return -ENAMETOOLONG;
@@ -21,7 +19,7 @@ int evl_check_item(const struct evsched_item *item)
 }
 
 /* In small steps, so that memory stays close to what is pending. */
-static int grow(struct evsched_loop *loop)
+static noinline int grow(struct evsched_loop *loop)
 {
 	u32 wanted = loop->capacity + (u32)evs_max(loop->capacity / 32, 1);
 	long granted = evl_unusable(loop);
@@ -42,12 +40,14 @@ static int grow(struct evsched_loop *loop)
 	return 0;
 }
 
-static inline int admit(struct evsched_loop *loop, const struct evsched_item *item,
-			unsigned int level)
+static evs_inline int admit(struct evsched_loop *loop, const struct evsched_item *item,
+			    unsigned int level)
 {
 	int error = check_item(item, level);
 
-	return error || likely(loop->credits > 0) ? error : grow(loop);
+	if (unlikely(error))
+		return error;
+	return likely(loop->credits > 0) ? 0 : grow(loop);
 }
 
 static inline void pass_outside_ids(struct evsched_shared *shared)
@@ -80,8 +80,8 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 }
 
 /* An entry begins like an item wherever pointers have 64 bits. */
-static inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
-			const struct evsched_shared *shared, void *arg)
+static evs_inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
+			    const struct evsched_shared *shared, void *arg)
 {
 	if (sizeof(*item) == offsetof(struct evsched_entry, id)) {
 		memcpy(entry, item, sizeof(*item));
@@ -97,20 +97,19 @@ static inline void fill(struct evsched_entry *entry, const struct evsched_item *
 	entry->payload = (uintptr_t)arg;
 }
 
-/* The pool entry of the next id must be free. */
-static inline s64 pool(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-		       unsigned int level, u64 id)
+/* The entry is that of @id and free, and a credit has been spent. */
+static evs_inline s64 pool(struct evsched_loop *loop, struct evsched_shared *shared,
+			   struct evsched_entry *entry, const struct evsched_item *item, void *arg,
+			   u32 bit, u64 id)
 {
-	struct evsched_shared *shared = loop->shared;
-	struct evsched_entry *entry = evs_pool_entry(shared, id);
+	u64 **last = &loop->last[__builtin_ctzl(bit)];
 
-	loop->credits--;
 	fill(entry, item, shared, arg);
 	entry->due = loop->stamp;
 	entry->extra = 0;
-	*loop->last[level] = (uintptr_t)entry;
-	loop->last[level] = &entry->extra;
-	shared->held |= EVS_BIT(level);
+	**last = (uintptr_t)entry;
+	*last = &entry->extra;
+	shared->held |= bit;
 	evs_store(shared->next_id, id + 2);
 	evs_store_release(entry->id, id);
 	return (s64)id;
@@ -134,18 +133,21 @@ static void vacate(struct evsched_loop *loop)
 	}
 }
 
-static inline u64 describe(struct evsched_loop *loop, struct evsched_entry *entry,
-			   const struct evsched_item *item, void *arg)
+/* Makes an item that the engine is to hold, and returns its slot. */
+static evs_inline u32 make_sent(struct evsched_loop *loop, struct evsched_entry *entry,
+				const struct evsched_item *item, void *arg, unsigned int level,
+				u16 flags)
 {
 	struct evsched_shared *shared = loop->shared;
-	u64 id;
+	u64 id = evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
 
-	pass_outside_ids(shared);
-	id = shared->next_id;
 	evs_store(shared->next_id, id + 2);
 	fill(entry, item, shared, arg);
 	entry->id = id;
-	return id;
+	loop->credits--;
+	if (unlikely(flags & EVSCHED_F_UNREF))
+		loop->unreferenced++;
+	return evl_sent_add(&loop->sent, id, level, flags);
 }
 
 struct timing {
@@ -153,97 +155,152 @@ struct timing {
 	u16 flags;
 };
 
-static inline s64 send(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-		       unsigned int level, struct timing timing)
+static evs_inline s64 send(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
+			   unsigned int level, struct timing timing)
 {
 	struct evsched_entry *entry = evl_next_submission(loop);
-	u64 id = describe(loop, entry, item, arg);
+	u16 flags = item->flags;
+	u32 slot = make_sent(loop, entry, item, arg, level, flags);
+	s64 id = (s64)entry->id;
 
-	entry->flags |= timing.flags;
+	entry->flags = flags | timing.flags;
 	entry->posted = timing.posted;
 	entry->due = timing.due;
 	entry->extra = timing.extra;
-	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, item->flags));
-	loop->credits--;
-	loop->unreferenced += !!item->flags;
-
-	/* A timer behind the armed deadline can wait for the enter that this will bring. */
-	if (!(timing.flags & EVSCHED_F_TIMER) || timing.due < evs_load(loop->shared->armed)) {
-		loop->unsent |= EVS_ENTER;
-		loop->unsent_deadline = true;
-		evl_expire_stamp(loop);
-	}
-	evl_announce(loop);
-	return (s64)id;
+	evl_submit(loop, entry, EVSCHED_OP_POST, slot);
+	return id;
 }
 
-static s64 send_now(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-		    unsigned int level, u64 timeout)
+/* The engine must hear of it before the next task, and until then no interrupt marks its time. */
+static noinline s64 hurry(struct evsched_loop *loop, s64 id)
+{
+	loop->unsent |= EVS_ENTER;
+	loop->unsent_deadline = true;
+	evl_expire_stamp(loop);
+	evl_announce(loop);
+	return id;
+}
+
+static evs_inline s64 send_now(struct evsched_loop *loop, const struct evsched_item *item,
+			       void *arg, unsigned int level, u64 timeout, u16 flags)
 {
 	u64 now = evl_clock(loop);
-	s64 id = send(loop, item, arg, level,
-		      (struct timing){ now, now, timeout ? evs_later(now, timeout) : 0, 0 });
 
-	if (unlikely(loop->external_vsync) && level == EVSCHED_LEVEL_FRAME)
+	return send(loop, item, arg, level,
+		    (struct timing){ now, now, timeout ? evs_later(now, timeout) : 0, flags });
+}
+
+static noinline s64 request(struct evsched_loop *loop, struct evsched_item item, u8 kind, void *arg,
+			    u64 timeout)
+{
+	unsigned int level = evs_level_of(kind, item.prio);
+	s64 id = timeout > EVS_NEVER ? -EINVAL : admit(loop, &item, level);
+
+	if (id)
+		return id;
+	item.kind = kind;
+	id = hurry(loop, send_now(loop, &item, arg, level, timeout, 0));
+	if (loop->external_vsync && kind == EVSCHED_FRAME)
 		evl_flush(loop);
 	return id;
 }
 
-static __attribute__((noinline)) s64 post_slowly(struct evsched_loop *loop,
-						 const struct evsched_item *item, void *arg)
+static noinline s64 pool_slowly(struct evsched_loop *loop, const struct evsched_item *item,
+				void *arg, unsigned int level, u16 flags)
+{
+	struct evsched_shared *shared = loop->shared;
+	struct evsched_entry *entry;
+	s64 id;
+
+	restamp(loop, level);
+	vacate(loop);
+	loop->credits--;
+	entry = evs_pool_entry(shared, shared->next_id);
+	id = pool(loop, shared, entry, item, arg, EVS_BIT(level), shared->next_id);
+	entry->flags = flags;
+	return id;
+}
+
+noinline s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
+		      u16 flags)
 {
 	unsigned int level = evs_level_of(item->kind, item->prio);
 	s64 id = admit(loop, item, level);
 
 	if (id)
 		return id;
-	if (item->flags || !(EVS_BIT(level) & POOL_LEVELS))
-		return send_now(loop, item, arg, level, 0);
+	if (item->flags || !(EVS_BIT(level) & EVL_POOL_LEVELS))
+		return request(loop, *item, item->kind, arg, 0);
 
-	restamp(loop, level);
-	vacate(loop);
-	id = pool(loop, item, arg, level, loop->shared->next_id);
+	/* An observed loop would send it anyway. It must not overtake what is in the pool. */
+	if (evl_status(loop) & EVSCHED_STATUS_OBSERVED && !loop->shared->held) {
+		id = send_now(loop, item, arg, level, 0, flags);
+		loop->unsent |= EVS_BIT(level);
+		evl_expire_stamp(loop);
+	} else {
+		id = pool_slowly(loop, item, arg, level, flags);
+	}
 	evl_announce(loop);
 	return id;
 }
 
-int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
+static noinline s64 refund_and_post(struct evsched_loop *loop, const struct evsched_item *item,
+				    void *arg)
 {
-	unsigned int level = evs_level_of(item->kind, item->prio);
-	struct evsched_shared *shared = loop->shared;
-	u64 id;
-
-	if (unlikely(!(EVS_BIT(level) & POOL_LEVELS) || item->flags || check_item(item, level) ||
-		     loop->credits <= 0 || evs_load(shared->epoch) != loop->epoch))
-		return post_slowly(loop, item, arg);
-	id = shared->next_id;
-	if (unlikely(evs_load(evs_pool_entry(shared, id)->id)))
-		return post_slowly(loop, item, arg);
-	return pool(loop, item, arg, level, id);
+	loop->credits++;
+	return evl_post(loop, item, arg, 0);
 }
 
-static inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-			     u64 time, u64 every, bool relative)
-{
-	unsigned int level = evs_level_of(item->kind, item->prio);
-	struct timing timing = { .due = time, .extra = every, .flags = EVSCHED_F_TIMER };
-	int error;
+/* One look-up checks an item's kind, priority and flags, read as one little-endian word. */
+#define POOL_ROW(kind, prio, level) [(kind) | (prio) << 8] = EVS_BIT(level) & EVL_POOL_LEVELS,
 
-	if (item->kind != EVSCHED_TASK || time > EVS_NEVER || (every && !evs_period_valid(every)))
+int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
+{
+	static const u16 pool_bits[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
+	struct evsched_shared *shared = loop->shared;
+	struct evsched_entry *entry;
+	u32 word, bit;
+	u64 id;
+
+	memcpy(&word, &item->kind, sizeof(word));
+	word = le32toh(word);
+	if (unlikely(--loop->credits < 0) || unlikely(word >= sizeof(pool_bits) / sizeof(u16)))
+		return refund_and_post(loop, item, arg);
+	bit = pool_bits[word];
+	id = shared->next_id;
+	entry = evl_opaque(evs_pool_entry(shared, id));
+	if (unlikely(!bit) || unlikely(item->label[EVSCHED_LABEL_SIZE - 1]) ||
+	    unlikely(!item->fn) || unlikely(evs_load(shared->epoch) != loop->epoch) ||
+	    unlikely(entry->id))
+		return refund_and_post(loop, item, arg);
+	return pool(loop, shared, entry, item, arg, bit, id);
+}
+
+static evs_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
+				 void *arg, u64 time, u64 every, bool relative)
+{
+	unsigned int level = evs_level_of(EVSCHED_TASK, item->prio);
+	struct timing timing = { loop->stamp, time, every, EVSCHED_F_TIMER };
+	s64 id;
+
+	if (unlikely(item->kind != EVSCHED_TASK || time > EVS_NEVER))
 		return -EINVAL;
-	error = admit(loop, item, level);
-	if (error)
-		return error;
+	if (unlikely(every)) {
+		if (!evs_period_valid(every))
+			return -EINVAL;
+		timing.flags |= EVSCHED_F_INTERVAL;
+	}
+	id = admit(loop, item, level);
+	if (unlikely(id))
+		return id;
 
 	if (relative || unlikely(evl_status(loop) & EVSCHED_STATUS_OBSERVED))
 		timing.posted = evl_clock(loop);
-	else
-		timing.posted = loop->stamp;
 	if (relative)
 		timing.due = evs_later(timing.posted, time);
-	if (every)
-		timing.flags |= EVSCHED_F_INTERVAL;
-	return send(loop, item, arg, level, timing);
+	id = send(loop, item, arg, level, timing);
+	/* A timer behind the armed deadline can wait for the enter that this will bring. */
+	return timing.due < evs_load(loop->shared->armed) ? hurry(loop, id) : id;
 }
 
 int64_t evsched_timer(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
@@ -256,16 +313,6 @@ int64_t evsched_timer_at(struct evsched_loop *loop, const struct evsched_item *i
 			 uint64_t when, uint64_t every)
 {
 	return post_timer(loop, item, arg, when, every, false);
-}
-
-static s64 request(struct evsched_loop *loop, struct evsched_item item, u8 kind, void *arg,
-		   u64 timeout)
-{
-	unsigned int level = evs_level_of(kind, item.prio);
-	int error = timeout > EVS_NEVER ? -EINVAL : admit(loop, &item, level);
-
-	item.kind = kind;
-	return error ?: send_now(loop, &item, arg, level, timeout);
 }
 
 int64_t evsched_frame(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
@@ -293,10 +340,9 @@ int64_t evsched_watch(struct evsched_loop *loop, const struct evsched_item *item
 	if (error)
 		return error;
 
-	id = describe(loop, &watch.entry, item, arg);
-	watch.entry.slot = evl_sent_add(&loop->sent, id, level, item->flags | EVSCHED_F_WATCH);
-	loop->credits--;
-	loop->unreferenced += !!item->flags;
+	watch.entry.slot = make_sent(loop, &watch.entry, item, arg, level,
+				     item->flags | EVSCHED_F_WATCH);
+	id = watch.entry.id;
 	loop->watches++;
 	error = evl_call(loop, EVSCHED_IOC_WATCH, (uintptr_t)&watch);
 	if (error)

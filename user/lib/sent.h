@@ -31,7 +31,7 @@ static inline u32 *evl_sent_bucket(const struct evl_sent *sent, u64 id)
 }
 
 /* Returns the slot. There is one for each credit. */
-static inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level, u16 flags)
+static evs_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level, u16 flags)
 {
 	u32 *bucket = evl_sent_bucket(sent, id);
 	u32 place = sent->free;

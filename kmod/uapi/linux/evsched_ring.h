@@ -79,7 +79,6 @@ enum evsched_op {
  * @missed: in the lease: beats missed. The library rewrites it when it starts an interval.
  * @pid: in the lease: the sender of an outside item
  * @uid: likewise
- * @pad: zero
  */
 struct evsched_entry {
 	char label[EVSCHED_LABEL_SIZE];
@@ -93,13 +92,18 @@ struct evsched_entry {
 	__aligned_u64 due;
 	__aligned_u64 payload;
 	__aligned_u64 extra;
-	__aligned_u64 posted;
-	__u32 slot;
-	__u32 op;
-	__u32 missed;
-	__u32 pid;
-	__u32 uid;
-	__u32 pad[3];
+	union {
+		struct {
+			__aligned_u64 posted;
+			__u32 slot;
+			__u32 op;
+		};
+		struct {
+			__u32 pid;
+			__u32 uid;
+			__u32 missed;
+		};
+	};
 };
 
 /**

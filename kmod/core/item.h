@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* The usual life of an item: accepted, queued, taken and retired. item.c has the rest. */
+#ifndef EVSCHED_CORE_ITEM_H
+#define EVSCHED_CORE_ITEM_H
+
+#include "internal.h"
+
+static evs_inline void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type,
+				     u64 time)
+{
+	if (likely(!core->observed))
+		return;
+	if (evs_host_wants(core, type))
+		evs_emit_wanted(core, item, type, time);
+	else
+		core->seq++;
+}
+
+/* Nearly every ready task is the youngest of its rank, and joins the list. */
+static evs_inline void evs_queue_task(struct evs_core *core, struct evs_item *item)
+{
+	struct evs_link *list = &core->lists[item->level];
+
+	item->state = EVS_QUEUED;
+	if (item->body.due > core->now)
+		evs_push(core, item->level, item, item->body.due);
+	else if (list->prev == list || evs_older(evs_item_of(list->prev), item))
+		evs_append(core, item->level, item);
+	else
+		evs_queue_older_task(core, item);
+}
+
+static evs_inline void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
+{
+	core->counters.pending[item->body.kind]++;
+	evs_emit_item(core, item, EVSCHED_EV_POST, posted);
+	if (likely(item->body.kind == EVSCHED_TASK))
+		evs_queue_task(core, item);
+	else
+		evs_queue_other(core, item);
+}
+
+/* Rule 5: removes the oldest ready task of a rank, if it has one. */
+static evs_inline struct evs_item *evs_take_task(struct evs_core *core, unsigned int level)
+{
+	struct evs_item *item = evs_first(core, level);
+
+	if (core->heaps[level].count) {
+		const struct evs_node *top = evs_top(core, level);
+
+		if (top->key <= core->now && (!item || evs_before(top->key, top->item->body.id,
+								  item->body.due, item->body.id))) {
+			item = top->item;
+			/* Rule 7: an idle callback becomes a normal task at its timeout. */
+			if (unlikely(item->body.kind == EVSCHED_IDLE))
+				evs_time_out(core, item);
+			evs_unheap(core, item);
+			return item;
+		}
+	}
+	if (item)
+		evs_unlist(core, item);
+	return item;
+}
+
+static evs_inline void evs_end(struct evs_core *core, struct evs_item *item)
+{
+	struct evs_sender *sender = item->body.sender;
+
+	core->counters.pending[item->body.kind]--;
+	item->state = EVS_FREE;
+	if (!(item->body.flags & EVSCHED_F_OUTSIDE))
+		return;
+	if (unlikely(item->body.flags & EVSCHED_F_KEYED))
+		evs_forget_key(core, item);
+	item->link.prev = core->free_outside;
+	core->free_outside = &item->link;
+	core->outside_count--;
+	if (!--sender->results->pending)
+		core->drained++;
+	evs_put_sender(core, sender);
+}
+
+/* Its callback has ended. */
+static evs_inline void evs_retire(struct evs_core *core, struct evs_item *item)
+{
+	if (unlikely(item->body.flags & EVS_REPEATS)) {
+		evs_repeat(core, item);
+		return;
+	}
+	if (item->body.flags & EVSCHED_F_OUTSIDE)
+		item->body.sender->results->ran++;
+	evs_end(core, item);
+}
+
+#endif
