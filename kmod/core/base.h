@@ -64,6 +64,8 @@ typedef __s64 s64;
 
 #endif
 
+#define evs_barrier() __asm__ __volatile__("" : : : "memory")
+
 /* For the steps of the hot paths, where a call would cost as much as the step. */
 #define evs_inline inline __attribute__((__always_inline__))
 

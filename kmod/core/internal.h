@@ -22,7 +22,7 @@ static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slo
 static inline void evs_read_entry(struct evs_body *body, const struct evsched_entry *entry)
 {
 	memcpy(body, entry, sizeof(*body));
-	__asm__ __volatile__("" : : : "memory");
+	evs_barrier();
 }
 
 /* item.c */

@@ -86,7 +86,10 @@ static inline bool evs_period_valid(u64 period)
 
 static inline struct evsched_entry *evs_pool_entry(struct evsched_shared *shared, u64 id)
 {
-	return &shared->pool[(id >> 1) % EVSCHED_POOL_ENTRIES];
+	/* pool[id / 2 % EVSCHED_POOL_ENTRIES], without the shift. */
+	size_t offset = (id & (2 * EVSCHED_POOL_ENTRIES - 2)) * (sizeof(struct evsched_entry) / 2);
+
+	return (struct evsched_entry *)((char *)shared->pool + offset);
 }
 
 #endif

@@ -53,46 +53,44 @@ static evs_inline void sift_up(union evs_page *const *pages, u32 place, struct e
 	put(hole, place, node);
 }
 
-/* The best of a node's children so far. The first test settles nearly every comparison. */
-struct best {
-	struct evs_node node;
-	u32 offset;
-};
-
-static evs_inline void consider(struct best *best, const struct evs_node *children, u32 offset)
+/* The first test settles nearly every comparison. */
+static evs_inline void consider(struct evs_node **best, u64 *key, struct evs_node *child)
 {
-	const struct evs_node *child = &children[offset];
-
-	if (child->key <= best->node.key && precedes(*child, &best->node))
-		*best = (struct best){ *child, offset };
+	if (child->key <= *key &&
+	    (likely(child->key != *key) || child->item->body.id < (*best)->item->body.id)) {
+		*best = child;
+		*key = child->key;
+	}
 }
 
 /* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
 static evs_inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
 {
-	struct evs_node *hole = node_at(pages, place), *children;
+	struct evs_node *hole = node_at(pages, place), *children, *best;
 	u32 below = 4 * place - 8;
-	struct best best;
+	u64 key;
 
-	for (; below + 3 < end; below = 4 * place - 8) {
+	for (; below < (end & ~3U); below = 4 * place - 8) {
 		children = node_at(pages, below);
-		best = (struct best){ *children, 0 };
-		consider(&best, children, 1);
-		consider(&best, children, 2);
-		consider(&best, children, 3);
-		put(hole, place, best.node);
-		hole = children + best.offset;
-		place = below + best.offset;
+		best = children;
+		key = best->key;
+		consider(&best, &key, children + 1);
+		consider(&best, &key, children + 2);
+		consider(&best, &key, children + 3);
+		put(hole, place, *best);
+		hole = best;
+		place = below + (u32)(best - children);
 	}
 	if (likely(below >= end))
 		return place;
 
 	children = node_at(pages, below);
-	best = (struct best){ *children, 0 };
+	best = children;
+	key = best->key;
 	for (u32 offset = 1; below + offset < end; offset++)
-		consider(&best, children, offset);
-	put(hole, place, best.node);
-	return below + best.offset;
+		consider(&best, &key, children + offset);
+	put(hole, place, *best);
+	return below + (u32)(best - children);
 }
 
 void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, u64 key)
@@ -106,6 +104,14 @@ void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, 
 		core->heaped |= EVS_BIT(which);
 	}
 	item->heap = (u8)which;
+	sift_up(heap->pages, place, (struct evs_node){ key, item });
+}
+
+void evs_rekey(struct evs_core *core, struct evs_item *item, u64 key)
+{
+	struct evs_heap *heap = &core->heaps[item->heap];
+	u32 place = sink_hole(heap->pages, item->index, EVS_HEAP_ROOT + heap->count);
+
 	sift_up(heap->pages, place, (struct evs_node){ key, item });
 }
 

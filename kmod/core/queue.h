@@ -74,6 +74,7 @@ static inline const struct evs_node *evs_top(const struct evs_core *core, unsign
 
 void evs_move_list(struct evs_core *core, unsigned int from, unsigned int to_empty);
 void evs_push(struct evs_core *core, unsigned int heap, struct evs_item *item, u64 key);
+void evs_rekey(struct evs_core *core, struct evs_item *item, u64 key);
 void evs_unheap(struct evs_core *core, struct evs_item *item);
 
 static inline void evs_unqueue(struct evs_core *core, struct evs_item *item)

@@ -47,6 +47,25 @@ static evs_inline int post(struct evs_core *core, struct evs_item *item,
 	return 0;
 }
 
+/* To an observer the old timer is cancelled, and a new one posted under its id. */
+static evs_inline int retime(struct evs_core *core, struct evs_item *item, u64 due)
+{
+	if (unlikely(item->state != EVS_QUEUED))
+		return item->state == EVS_NOTICE ? 0 : -EINVAL;
+	if (unlikely((item->body.flags & EVS_TIMED) != EVSCHED_F_TIMER || due > EVS_NEVER))
+		return -EINVAL;
+	evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
+	item->body.due = due;
+	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
+	if (likely(item->heap == item->level)) {
+		evs_rekey(core, item, due);
+	} else {
+		evs_unqueue(core, item);
+		evs_queue_task(core, item);
+	}
+	return 0;
+}
+
 static evs_inline int take(struct evs_core *core, const struct evsched_entry *entry)
 {
 	u32 slot = evs_load(entry->slot), op = evs_load(entry->op);
@@ -66,6 +85,8 @@ static evs_inline int take(struct evs_core *core, const struct evsched_entry *en
 		evs_cancel(core, item, 0);
 		return 0;
 	}
+	if (op == EVSCHED_OP_RETIME)
+		return retime(core, item, evs_load(entry->due));
 	prio = evs_load(entry->prio);
 	if (op != EVSCHED_OP_PRIO || item->body.kind != EVSCHED_TASK ||
 	    !evs_level_of(EVSCHED_TASK, prio))

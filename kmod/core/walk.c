@@ -61,7 +61,7 @@ static void visit_submissions(struct evs_core *core, evs_visitor visit, void *ar
 		u32 op = evs_load(entry->op);
 
 		item = slot_of(core, entry);
-		if (!item || op == EVSCHED_OP_PRIO)
+		if (!item || (op != EVSCHED_OP_POST && op != EVSCHED_OP_CANCEL))
 			continue;
 		if (op == EVSCHED_OP_POST && !item->doomed && visit)
 			visit_unsent(core, entry, visit, arg);

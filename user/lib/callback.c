@@ -95,7 +95,8 @@ void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard)
 	}
 }
 
-static void tell_of_cancel(struct evsched_loop *loop, const struct evsched_entry *entry, s64 id)
+static noinline void tell_of_cancel(struct evsched_loop *loop, const struct evsched_entry *entry,
+				    s64 id)
 {
 	u32 *link = evl_sent_find(&loop->sent, id);
 
@@ -105,15 +106,8 @@ static void tell_of_cancel(struct evsched_loop *loop, const struct evsched_entry
 		loop->hooks[EVSCHED_ON_CANCEL].fn(loop, evl_pointer(entry->payload));
 }
 
-static inline void run_leased(struct evsched_loop *loop, unsigned int level,
-			      struct evsched_entry *entry, s64 id)
+static evs_inline void run_leased(struct evsched_loop *loop, struct evsched_entry *entry, s64 id)
 {
-	/* The engine has just counted the missed beats of a lease's first entry. */
-	if (unlikely(entry->flags & EVSCHED_F_INTERVAL) && loop->lease_head > 1)
-		entry->missed =
-			evs_saturate(evs_beats_missed(entry->due, entry->extra, evl_clock(loop)));
-	begin(loop, level);
-	loop->shared->ran[level]++;
 	if (entry->flags & EVSCHED_F_OUTSIDE) {
 		/* A batch's checkpoint counts against a budget, or a flood of them would never end. */
 		loop->has_run_task = true;
@@ -132,29 +126,45 @@ void evl_run_lease(struct evsched_loop *loop, u32 guard)
 {
 	struct evsched_shared *shared = loop->shared;
 	unsigned int level = evs_first_bit(loop->leased);
-	u32 ahead = evs_levels_ahead(level);
+	u32 ahead = evs_levels_ahead(level), head = loop->lease_head;
+	struct evsched_entry *entry = &shared->lease[head];
+	bool once = guard & ahead, begun = false;
 
 	loop->in_callback = true;
 	do {
-		struct evsched_entry *entry = &shared->lease[loop->lease_head++];
 		s64 id = evl_claim(entry);
 
-		evs_store(shared->lease_head, loop->lease_head);
+		loop->lease_head = ++head;
+		shared->lease_head = head;
 		/* Intervals, watches and ports wait for the engine to retire the lease. */
-		if (loop->lease_head == loop->lease_count) {
+		if (unlikely(head == loop->lease_count)) {
 			loop->leased = 0;
 			loop->unsent |= EVS_ENTER;
 		}
 		if (unlikely(id < 0))
 			continue;
-		evs_store(shared->in_lease, loop->lease_head);
-		evs_store(shared->running, id);
-		if (unlikely(level == EVSCHED_LEVEL_ENTER))
-			tell_of_cancel(loop, entry, id);
-		else
-			run_leased(loop, level, entry, id);
-	} while (loop->leased && !evl_lease_in_doubt(loop) &&
-		 !((evl_status(loop) | loop->unsent | shared->held | guard) & ahead));
+		shared->in_lease = head;
+		shared->running = id;
+		if (unlikely(entry->flags & (EVSCHED_F_CANCELLED | EVSCHED_F_INTERVAL))) {
+			if (level == EVSCHED_LEVEL_ENTER) {
+				tell_of_cancel(loop, entry, id);
+				continue;
+			}
+			/* The engine has just counted the missed beats of a lease's first entry. */
+			if (head > 1)
+				entry->missed = evs_saturate(evs_beats_missed(entry->due,
+									      entry->extra,
+									      evl_clock(loop)));
+		}
+		/* A virtual clock, which moves for each callback, has a guard that allows only one. */
+		if (unlikely(!begun))
+			begin(loop, level);
+		begun = true;
+		shared->ran[level]++;
+		run_leased(loop, entry, id);
+	} while (entry++,
+		 loop->leased && !once && !evl_lease_in_doubt(loop) &&
+			 !((evs_load(shared->status) | loop->unsent | shared->held) & ahead));
 	loop->in_callback = false;
 }
 

@@ -114,6 +114,32 @@ int evsched_set_prio(struct evsched_loop *loop, int64_t id, unsigned int prio)
 	return 0;
 }
 
+int evsched_retime(struct evsched_loop *loop, int64_t id, uint64_t when)
+{
+	const struct evl_record *record;
+	struct evsched_entry *entry;
+	int error = evl_unusable(loop);
+	u32 *link;
+
+	if (unlikely(error || when > EVS_NEVER))
+		return error ?: -EINVAL;
+	link = evl_sent_find(&loop->sent, id);
+	if (unlikely(!link))
+		return evl_pooled(loop, id) ? -EINVAL : -ENOENT;
+	record = evl_sent_record(&loop->sent, link);
+	if (unlikely(!record->one_shot))
+		return -EINVAL;
+
+	entry = evl_next_submission(loop);
+	entry->id = id;
+	entry->due = when;
+	evl_submit(loop, entry, EVSCHED_OP_RETIME, *link - 1);
+	if (unlikely(when < evs_load(loop->shared->armed) || loop->embedded ||
+		     loop->leased & EVS_BIT(record->level)))
+		evl_hurry(loop, id);
+	return 0;
+}
+
 int evsched_set_ref(struct evsched_loop *loop, int64_t id, bool referenced)
 {
 	struct evl_record *record;

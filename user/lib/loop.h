@@ -38,13 +38,13 @@ struct evl_observer {
 
 /* The kernel zeroes all this in the child of a fork, which leaves no credits and no engine. */
 struct evsched_loop {
+	u64 *last[EVSCHED_LEVELS]; /* the link that ends each of the pool's lists */
 	struct evsched_shared *shared;
 	s64 credits; /* posts that the engine has memory for */
 	u64 stamp; /* the due time of posts, for as long as... */
 	u32 epoch; /* ...this equals the engine's epoch */
 	u32 unsent; /* status bits for what the engine has not been told */
 	u64 first[EVSCHED_LEVELS]; /* the pool's lists, linked through each entry's extra */
-	u64 *last[EVSCHED_LEVELS];
 
 	u32 lease_head, lease_count;
 	u32 leased; /* the bit of the lease's level, until it is used up */
@@ -180,6 +180,7 @@ static inline void evl_release(struct evsched_loop *loop, u32 *link)
 
 /* post.c */
 int evl_check_item(const struct evsched_item *item);
+s64 evl_hurry(struct evsched_loop *loop, s64 id);
 s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg, u16 flags);
 
 /* submit.c */

@@ -100,9 +100,9 @@ static evs_inline void fill(struct evsched_entry *entry, const struct evsched_it
 /* The entry is that of @id and free, and a credit has been spent. */
 static evs_inline s64 pool(struct evsched_loop *loop, struct evsched_shared *shared,
 			   struct evsched_entry *entry, const struct evsched_item *item, void *arg,
-			   u32 bit, u64 id)
+			   u32 bit, size_t level, u64 id)
 {
-	u64 **last = &loop->last[__builtin_ctzl(bit)];
+	u64 **last = &loop->last[level];
 
 	fill(entry, item, shared, arg);
 	entry->due = loop->stamp;
@@ -136,7 +136,7 @@ static void vacate(struct evsched_loop *loop)
 /* Makes an item that the engine is to hold, and returns its slot. */
 static evs_inline u32 make_sent(struct evsched_loop *loop, struct evsched_entry *entry,
 				const struct evsched_item *item, void *arg, unsigned int level,
-				u16 flags)
+				u16 flags, bool one_shot)
 {
 	struct evsched_shared *shared = loop->shared;
 	u64 id = evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
@@ -147,7 +147,7 @@ static evs_inline u32 make_sent(struct evsched_loop *loop, struct evsched_entry 
 	loop->credits--;
 	if (unlikely(flags & EVSCHED_F_UNREF))
 		loop->unreferenced++;
-	return evl_sent_add(&loop->sent, id, level, flags);
+	return evl_sent_add(&loop->sent, id, level, flags, one_shot);
 }
 
 struct timing {
@@ -160,7 +160,7 @@ static evs_inline s64 send(struct evsched_loop *loop, const struct evsched_item 
 {
 	struct evsched_entry *entry = evl_next_submission(loop);
 	u16 flags = item->flags;
-	u32 slot = make_sent(loop, entry, item, arg, level, flags);
+	u32 slot = make_sent(loop, entry, item, arg, level, flags, timing.flags == EVSCHED_F_TIMER);
 	s64 id = (s64)entry->id;
 
 	entry->flags = flags | timing.flags;
@@ -172,7 +172,7 @@ static evs_inline s64 send(struct evsched_loop *loop, const struct evsched_item 
 }
 
 /* The engine must hear of it before the next task, and until then no interrupt marks its time. */
-static noinline s64 hurry(struct evsched_loop *loop, s64 id)
+noinline s64 evl_hurry(struct evsched_loop *loop, s64 id)
 {
 	loop->unsent |= EVS_ENTER;
 	loop->unsent_deadline = true;
@@ -199,7 +199,7 @@ static noinline s64 request(struct evsched_loop *loop, struct evsched_item item,
 	if (id)
 		return id;
 	item.kind = kind;
-	id = hurry(loop, send_now(loop, &item, arg, level, timeout, 0));
+	id = evl_hurry(loop, send_now(loop, &item, arg, level, timeout, 0));
 	if (loop->external_vsync && kind == EVSCHED_FRAME)
 		evl_flush(loop);
 	return id;
@@ -216,7 +216,7 @@ static noinline s64 pool_slowly(struct evsched_loop *loop, const struct evsched_
 	vacate(loop);
 	loop->credits--;
 	entry = evs_pool_entry(shared, shared->next_id);
-	id = pool(loop, shared, entry, item, arg, EVS_BIT(level), shared->next_id);
+	id = pool(loop, shared, entry, item, arg, EVS_BIT(level), level, shared->next_id);
 	entry->flags = flags;
 	return id;
 }
@@ -252,28 +252,31 @@ static noinline s64 refund_and_post(struct evsched_loop *loop, const struct evsc
 }
 
 /* One look-up checks an item's kind, priority and flags, read as one little-endian word. */
-#define POOL_ROW(kind, prio, level) [(kind) | (prio) << 8] = EVS_BIT(level) & EVL_POOL_LEVELS,
+#define POOL_ROW(kind, prio, level) \
+	[(kind) | (prio) << 8] = { EVS_BIT(level) & EVL_POOL_LEVELS, (level) },
 
 int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
 {
-	static const u16 pool_bits[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
+	static const struct {
+		u16 bit, level;
+	} rows[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
 	struct evsched_shared *shared = loop->shared;
 	struct evsched_entry *entry;
-	u32 word, bit;
+	u32 word;
 	u64 id;
 
+	if (unlikely(--loop->credits < 0))
+		return refund_and_post(loop, item, arg);
+	evs_barrier();
 	memcpy(&word, &item->kind, sizeof(word));
 	word = le32toh(word);
-	if (unlikely(--loop->credits < 0) || unlikely(word >= sizeof(pool_bits) / sizeof(u16)))
-		return refund_and_post(loop, item, arg);
-	bit = pool_bits[word];
 	id = shared->next_id;
 	entry = evl_opaque(evs_pool_entry(shared, id));
-	if (unlikely(!bit) || unlikely(item->label[EVSCHED_LABEL_SIZE - 1]) ||
-	    unlikely(!item->fn) || unlikely(evs_load(shared->epoch) != loop->epoch) ||
-	    unlikely(entry->id))
+	if (unlikely(word >= sizeof(rows) / sizeof(*rows)) || unlikely(!rows[word].bit) ||
+	    unlikely(item->label[EVSCHED_LABEL_SIZE - 1]) || unlikely(!item->fn) ||
+	    unlikely(evs_load(shared->epoch) != loop->epoch) || unlikely(entry->id))
 		return refund_and_post(loop, item, arg);
-	return pool(loop, shared, entry, item, arg, bit, id);
+	return pool(loop, shared, entry, item, arg, rows[word].bit, rows[word].level, id);
 }
 
 static evs_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
@@ -300,7 +303,7 @@ static evs_inline s64 post_timer(struct evsched_loop *loop, const struct evsched
 		timing.due = evs_later(timing.posted, time);
 	id = send(loop, item, arg, level, timing);
 	/* A timer behind the armed deadline can wait for the enter that this will bring. */
-	return timing.due < evs_load(loop->shared->armed) ? hurry(loop, id) : id;
+	return timing.due < evs_load(loop->shared->armed) ? evl_hurry(loop, id) : id;
 }
 
 int64_t evsched_timer(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
@@ -341,7 +344,7 @@ int64_t evsched_watch(struct evsched_loop *loop, const struct evsched_item *item
 		return error;
 
 	watch.entry.slot = make_sent(loop, &watch.entry, item, arg, level,
-				     item->flags | EVSCHED_F_WATCH);
+				     item->flags | EVSCHED_F_WATCH, false);
 	id = watch.entry.id;
 	loop->watches++;
 	error = evl_call(loop, EVSCHED_IOC_WATCH, (uintptr_t)&watch);

@@ -13,6 +13,7 @@ struct evl_record {
 	u32 next; /* 1 + a slot: in its bucket, or among the free */
 	u16 flags; /* EVSCHED_F_UNREF, EVSCHED_F_WATCH */
 	u8 level;
+	bool one_shot; /* a timer that does not repeat */
 };
 
 struct evl_sent {
@@ -31,7 +32,8 @@ static inline u32 *evl_sent_bucket(const struct evl_sent *sent, u64 id)
 }
 
 /* Returns the slot. There is one for each credit. */
-static evs_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level, u16 flags)
+static evs_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level, u16 flags,
+				   bool one_shot)
 {
 	u32 *bucket = evl_sent_bucket(sent, id);
 	u32 place = sent->free;
@@ -40,7 +42,7 @@ static evs_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int l
 		sent->free = sent->records[place - 1].next;
 	else
 		place = ++sent->used;
-	sent->records[place - 1] = (struct evl_record){ id, *bucket, flags, (u8)level };
+	sent->records[place - 1] = (struct evl_record){ id, *bucket, flags, (u8)level, one_shot };
 	*bucket = place;
 	return place - 1;
 }

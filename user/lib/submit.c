@@ -69,7 +69,7 @@ static void send_entry(struct evsched_loop *loop, unsigned int level, struct evs
 	id &= ~EVSCHED_ID_CANCELLED;
 	if (id < loop->exact_from)
 		entry->flags |= EVSCHED_F_APPROX;
-	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, 0));
+	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, 0, false));
 	loop->unsent |= EVS_BIT(level);
 }
 

@@ -55,7 +55,8 @@ enum evsched_level {
 enum evsched_op {
 	EVSCHED_OP_POST = 1,
 	EVSCHED_OP_CANCEL, /* reads only id and slot */
-	EVSCHED_OP_PRIO /* reads only id, slot and prio */
+	EVSCHED_OP_PRIO, /* reads only id, slot and prio */
+	EVSCHED_OP_RETIME /* of a one-shot timer; reads only id, slot and due */
 };
 
 /**

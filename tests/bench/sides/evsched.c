@@ -243,9 +243,7 @@ static void rearm_turn(struct evsched_loop *loop, void *item)
 	for (unsigned int i = 0; i < BURST; i++) {
 		const struct rearm rearm = next_rearm();
 
-		need(evsched_cancel(loop, timers[rearm.index]) == 0);
-		timers[rearm.index] = evsched_timer_at(loop, &never, NULL,
-						       time + rearm.delay_us * USEC, 0);
+		need(evsched_retime(loop, timers[rearm.index], time + rearm.delay_us * USEC) == 0);
 		ran();
 	}
 	if (tally.left)

@@ -260,6 +260,19 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id);
 int evsched_set_prio(struct evsched_loop *loop, int64_t id, unsigned int prio);
 
 /**
+ * evsched_retime() - give a pending one-shot timer another deadline, earlier or later
+ * @loop: the loop
+ * @id: the timer, which keeps its id
+ * @when: a time of evsched_now()
+ *
+ * Cheaper than a cancel and a new timer, for a timeout that is put off again and again. An
+ * observer sees it as those two.
+ *
+ * Return: 0; -ENOENT; -EINVAL if it is not a one-shot timer.
+ */
+int evsched_retime(struct evsched_loop *loop, int64_t id, uint64_t when);
+
+/**
  * evsched_set_ref() - say whether a pending own item keeps the loop running
  * @loop: the loop
  * @id: the item
