@@ -12,7 +12,7 @@ static bool spoil(struct evsched_entry *entry, int how)
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		bad[i] = good;
 	bad[0].op = 0;
-	bad[1].op = EVSCHED_OP_PRIO + 1;
+	bad[1].op = EVSCHED_OP_RETIME + 1;
 	bad[2].kind = EVSCHED_PAINT;
 	bad[3].kind = 0xff;
 	bad[4].prio = EVSCHED_PRIOS;
