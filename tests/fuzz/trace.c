@@ -9,7 +9,7 @@
 #include "commands.h"
 #include "fuzz.h"
 
-static const char *as_file(const uint8_t *data, size_t size)
+static char *as_file(const uint8_t *data, size_t size)
 {
 	static char path[32];
 	static int fd;
@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const unsigned int choice = size % (FORMATS + 2);
 	const struct command *command = choice < FORMATS ? &cmd_report : &cmd_why;
-	char *operands[] = { (char *)as_file(data, size), NULL };
+	char *operands[2] = { as_file(data, size) };
 	int status;
 
 	shared.output = "/dev/null";

@@ -6,6 +6,9 @@ PKGS_tests/kselftest += libnl-genl-3.0
 PKGS_tests/kselftest/support/netlink.c := libnl-genl-3.0
 PKGS_tests/kselftest/support/probes.c := libbpf
 
+# Each check of the harness ends in an empty statement, and doubles the analyzer's paths.
+TIDYOPTIONS_tests/kselftest ?= --checks='-bugprone-suspicious-semicolon,-clang-analyzer-*'
+
 HAZARD_SUPPORT := $(wildcard tests/kselftest/support/*.c)
 HAZARD_SUPPORT_m32 := $(addprefix tests/kselftest/support/,system.c loops.c)
 HAZARD_SUPPORT_plain := $(HAZARD_SUPPORT)

@@ -197,7 +197,9 @@ SWEEP(map, PLAIN, 1)
 {
 	void *shared;
 
-	if (faulty((shared = map_loop(raw.fd)) == MAP_FAILED))
+	arm();
+	shared = map_loop(raw.fd);
+	if (disarm(shared == MAP_FAILED))
 		return -ENOMEM;
 	return munmap(shared, sizeof(struct evsched_shared));
 }

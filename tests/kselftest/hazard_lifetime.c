@@ -137,7 +137,7 @@ TEST(each_item_of_a_dying_loop_ends_once)
 	struct evsched_event event;
 	int total = 0;
 
-	for (uint8_t kind = 0; kind < EVSCHED_PAINT; kind++)
+	for (int kind = 0; kind < EVSCHED_PAINT; kind++)
 		ASSERT_GT(send_item(port, .kind = kind), 0);
 	ASSERT_GT(send_item(port, .time = HOUR, .period = HOUR), 0);
 	ASSERT_GT(evsched_timer(loop, &recorded, NULL, HOUR, 0), 0);

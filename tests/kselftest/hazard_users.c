@@ -341,7 +341,7 @@ TEST(records_hold_nothing_of_the_kernels)
 	struct evsched_event event;
 	int events = 0;
 
-	for (uint8_t kind = 0; kind < EVSCHED_PAINT; kind++)
+	for (int kind = 0; kind < EVSCHED_PAINT; kind++)
 		ASSERT_GT(send_item(port, .label = "ab\0left over", .kind = kind), 0);
 	memcpy(raw_post(&raw)->label, "ab\0left over", 12);
 	ASSERT_EQ(0, get_pending(connect_family(), raw.shared->loop));

@@ -288,7 +288,9 @@ TEST_F(halted, in_a_callback)
 	halt(variant->by, server.pid, false);
 	do {
 		ASSERT_TRUE(next_alert(alerts, EVSCHED_ALERTS, PATIENCE));
-		EXPECT_LE(reply.value[EVSCHED_A_ALERT_NS], now_ns() - resumed);
+		/* Missed frames are measured in whole periods. */
+		EXPECT_LE(reply.value[EVSCHED_A_ALERT_NS],
+			  now_ns() - resumed + EVSCHED_FRAME_PERIOD_DEFAULT);
 	} while (reply.value[EVSCHED_A_ALERT_TYPE] != EVSCHED_ALERT_LONG_TASK);
 	kill_and_join(server.pid);
 }

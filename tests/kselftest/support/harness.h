@@ -9,6 +9,7 @@
 #define TEST_TIMEOUT_DEFAULT 300
 
 /* Runs a block in a new process, whose exit status says whether its expectations held. */
+/* NOLINTNEXTLINE(bugprone-infinite-loop): the step exits */
 #define in_child(pid) for ((pid) = spawn(); !(pid); _exit(_metadata->exit_code))
 
 /* It is some ten times slower, and its allocators hold on to what is freed. */
