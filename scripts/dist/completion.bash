@@ -24,7 +24,7 @@ _evsched_words() {
 	if [[ $word == -* ]]; then
 		echo --help
 		sed -En 's/^  (-., |    )(--[a-z-]+).*/\2/p' <<<"$help"
-	elif [[ $command == submit && $previous =~ ^(-t|--to)$ ]]; then
+	elif [[ $previous == --to ]]; then
 		_evsched_loops "$program"
 	elif [[ $previous =~ ^--?[a-z-]+$ ]] &&
 		grep -qE -- "^ +(-., )?$previous(, --[a-z-]+)? [^ ]" <<<"$help"; then

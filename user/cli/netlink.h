@@ -27,6 +27,15 @@ struct loop_info {
 	struct evsched_event running; /* its type is 0 if nothing runs */
 };
 
+static inline uint64_t sum_of_kinds(const uint64_t counts[EVSCHED_KINDS])
+{
+	uint64_t sum = 0;
+
+	for (int kind = 0; kind < EVSCHED_KINDS; kind++)
+		sum += counts[kind];
+	return sum;
+}
+
 struct loop_pending {
 	struct evsched_event items[EVSCHED_PENDING_MAX];
 	size_t count;

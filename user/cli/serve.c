@@ -6,6 +6,7 @@
 #include "common/stop.h"
 #include "common/work.h"
 #include "journal.h"
+#include "netlink.h"
 #include "policy.h"
 
 static const char *policy_name;
@@ -38,6 +39,18 @@ static void on_message(struct evsched_loop *loop, void *arg __attribute__((unuse
 		work_from_payload(loop, call.payload);
 }
 
+static void remark_on_pending(const struct evsched_loop *loop)
+{
+	struct loop_info info = { .id = evsched_loop_id(loop) };
+	size_t count;
+
+	if (netlink_version() != EVSCHED_ABI_VERSION || netlink_refresh(&info, NULL))
+		return;
+	count = sum_of_kinds(info.waiting);
+	if (count)
+		remark("dropping %zu pending item%s with the loop", count, plural_s(count));
+}
+
 static int serve(int argc __attribute__((unused)), char **argv)
 {
 	const struct evsched_config config = {
@@ -64,6 +77,8 @@ static int serve(int argc __attribute__((unused)), char **argv)
 		       evsched_loop_id(journal.loop));
 		stop_after(shared.duration);
 		status = journal_run(&journal);
+		if (!journal.out.error)
+			remark_on_pending(journal.loop);
 	}
 	status = journal_close(&journal, status);
 	evsched_close(journal.loop);

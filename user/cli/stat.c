@@ -10,7 +10,7 @@
 static bool want_pending, want_alerts;
 
 static const struct flag flags[] = {
-	{ "pending", 'p', NULL, "what LOOP runs now, for how long, and what waits", NULL,
+	{ "pending", 0, NULL, "what LOOP runs now, for how long, and what waits", NULL,
 	  &want_pending },
 	{ "alerts", 0, NULL, "follow the watchdog's alerts", NULL, &want_alerts },
 	FLAG_INTERVAL("repeat; on a terminal, a live view that q ends"),
@@ -39,7 +39,7 @@ static void show_live(struct screen *screen, const struct sample *now, const str
 	struct output *page = screen_begin(screen);
 
 	if (!chosen)
-		fprintf(page->file, "%zu loop%s, ", now->count, now->count == 1 ? "" : "s");
+		fprintf(page->file, "%zu loop%s, ", now->count, plural_s(now->count));
 	fprintf(page->file, "every %s; q quits\n\n", time_text(shared.interval).text);
 	show(page, now, before);
 	screen_end(screen);

@@ -9,8 +9,8 @@ static const char *to;
 static bool wait;
 
 static const struct flag flags[] = {
-	{ "to", 't', "LOOP", "post to that loop, and print the ids", parse_text, &to },
-	{ "wait", 'w', NULL, "with --to: return when the items have run", NULL, &wait },
+	{ "to", 0, "LOOP", "post to that loop, and print the ids", parse_text, &to },
+	{ "wait", 0, NULL, "with --to: return when the items have run", NULL, &wait },
 	FLAG_ENGINE,
 	FLAG_CLOCK,
 	FLAG_DURATION("stop after TIME"),
@@ -29,7 +29,7 @@ static const char *private_flag(void)
 	if (shared.virtual_clock)
 		return "--clock virtual";
 	if (shared.format != FORMAT_TEXT)
-		return "--format";
+		return "a format of events";
 	if (journal_flags.record)
 		return "--record";
 	return journal_flags.all ? "--all" : NULL;

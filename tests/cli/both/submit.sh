@@ -158,6 +158,18 @@ test_output_replaces_a_file_but_a_failure_does_not() {
 	lines_are out ""
 }
 
+test_the_name_of_the_output_chooses_its_format() {
+	virtual -o events.JSONL task:a
+	holds events.JSONL -s '.[-1].label == "a"'
+	virtual -o labels.jsonl -f order task:a
+	lines_are labels.jsonl a
+}
+
+test_closed_standard_streams_are_errors() {
+	refuses 2 'standard input:1: Bad file' timeout "$patience" sh -c 'evsched submit - <&-'
+	refuses 3 'standard output: Bad file' sh -c 'evsched check >&-'
+}
+
 test_ctrl_c_ends_long_work_with_a_whole_result() {
 	for key in work sleep; do
 		start it evsched submit --engine "$engine" -a "task:long,$key=1h" task:never

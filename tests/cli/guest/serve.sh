@@ -55,6 +55,7 @@ test_serve_works_at_the_head_of_a_pipe() {
 	await evsched submit --to ui task:beat,every=1ms
 	ended pipe
 	lines_are pipe.out beat
+	same "$(grep -vc serving pipe.err)" 0
 }
 
 test_serve_records() {
@@ -136,7 +137,7 @@ test_a_bad_item_says_what_was_submitted() {
 	printf 'task:a\ntask:b\nbad\ntask:c\n' >items
 	expect 2 evsched submit --to ui - <items
 	has err 'standard input:3: '
-	has err 'the 2 items before it were submitted'
+	has err 'after submitting 2 items'
 	evsched submit --to ui --wait task:last
 	interrupt ui
 	lines_are ui.out "a b last"
@@ -166,7 +167,8 @@ test_a_sender_that_waits_for_room_learns_of_the_loops_end() {
 	await pending_is ui 1
 	interrupt ui
 	ended sender 1
-	has sender.err "loop 'ui' ended after it accepted 1 item"
+	has sender.err "loop 'ui' ended after it accepted 1 item$"
+	has ui.err "dropping 1 pending item with the loop"
 }
 
 test_cancel_tells_the_truth() {

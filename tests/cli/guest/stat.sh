@@ -30,6 +30,7 @@ test_the_list_has_each_loop_and_its_counts() {
 		[["one", "evsched", 0, 0, 0], ["two", "evsched", 2, 1, 3], ["", "evsched", 0, 0, 0]]'
 	expect 0 evsched stat two
 	has out '^ran +task 2, job 1, '
+	has out '^items +from outside 3, cancelled 0, refused 0, invalid 0$'
 	expect 0 as-user member evsched stat -f json
 	holds out '.loops == []'
 }

@@ -33,6 +33,12 @@ int fail(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);
 void remark(const char *format, ...) PRINTF_LIKE(1, 2);
 void hint(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The ending of a noun that follows @count. */
+static inline const char *plural_s(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 /* Returns a fresh allocation, or ends the program with STATUS_LACKING if it is NULL. */
 void *must(void *allocation) __attribute__((returns_nonnull));
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "options.h"
 #include "suggest.h"
@@ -200,11 +202,38 @@ static int parse_flags(const struct command *command, int argc, char **argv, str
 	return 0;
 }
 
+/* "-o x.html" needs no "-f html". */
+static void format_from_name(const struct command *command)
+{
+	static const enum format named[] = { FORMAT_JSON, FORMAT_JSONL, FORMAT_CSV, FORMAT_HTML };
+	const char *dot = shared.output ? strrchr(shared.output, '.') : NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(named) && dot && !shared.format_given; i++) {
+		if ((command->formats & FORMAT_BIT(named[i])) &&
+		    !strcasecmp(dot + 1, format_names[named[i]])) {
+			shared.format = named[i];
+			shared.format_given = true;
+		}
+	}
+}
+
+/*
+ * The next socket or loop would take the number of a closed standard stream, and get its data.
+ * A stand-in that is open the wrong way round fails as the closed one would.
+ */
+static void reserve_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int command_main(const struct command *command, int argc, char **argv)
 {
 	struct error error;
 	int result;
 
+	reserve_streams();
 	current = command;
 	if (command->raw)
 		return command->run(argc - 1, argv + 1);
@@ -212,6 +241,7 @@ int command_main(const struct command *command, int argc, char **argv)
 	if (result)
 		return result > 0 ? print_help(command) : misuse(command, &error);
 
+	format_from_name(command);
 	argc -= optind;
 	argv += optind;
 	if (argc < command->min_args)

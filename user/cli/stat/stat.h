@@ -16,7 +16,6 @@ struct sample {
 };
 
 const char *state_name(uint32_t state);
-uint64_t sum_of_kinds(const uint64_t counts[EVSCHED_KINDS]);
 
 /* With an earlier sample it shows rates, the busiest loop first. */
 void show_table(struct output *out, const struct sample *now, const struct sample *before);

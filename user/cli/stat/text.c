@@ -27,15 +27,6 @@ const char *state_name(uint32_t state)
 	return state < ARRAY_SIZE(names) ? names[state] : "?";
 }
 
-uint64_t sum_of_kinds(const uint64_t counts[EVSCHED_KINDS])
-{
-	uint64_t sum = 0;
-
-	for (int kind = 0; kind < EVSCHED_KINDS; kind++)
-		sum += counts[kind];
-	return sum;
-}
-
 /* A look-up may go over the network, and neighbouring loops mostly have one user. */
 static const char *user_name(uint32_t uid)
 {
@@ -196,33 +187,46 @@ static void print_settings(struct output *out, const uint64_t *settings)
 		time_text(settings[EVSCHED_SET_STARVED]).text, !!settings[EVSCHED_SET_POLICY]);
 }
 
-static void print_counters(struct output *out, const uint64_t *c)
+static void print_counters(struct output *out, const uint64_t *counters)
 {
-	print_field(out, "items");
-	fprintf(out->file,
-		"%" PRIu64 " from outside, %" PRIu64 " cancelled, %" PRIu64 " refused, %" PRIu64
-		" invalid\n",
-		c[EVSCHED_C_OUTSIDE], c[EVSCHED_C_CANCELLED], c[EVSCHED_C_REFUSED],
-		c[EVSCHED_C_INVALID]);
-	print_field(out, "frames");
-	fprintf(out->file, "%" PRIu64 " made, %" PRIu64 " missed\n", c[EVSCHED_C_FRAMES],
-		c[EVSCHED_C_MISSED_FRAMES]);
-	print_field(out, "timers");
-	fprintf(out->file, "%" PRIu64 " interrupts, %" PRIu64 " beats missed\n",
-		c[EVSCHED_C_TIMER_IRQS], c[EVSCHED_C_MISSED_BEATS]);
-	print_field(out, "thread");
-	fprintf(out->file, "%" PRIu64 " enters, %" PRIu64 " sleeps, asleep for %s\n",
-		c[EVSCHED_C_ENTERS], c[EVSCHED_C_SLEEPS], time_text(c[EVSCHED_C_SLEPT_NS]).text);
-	print_field(out, "watchdog");
-	fprintf(out->file, "%" PRIu64 " alerts, %" PRIu64 " checks\n", c[EVSCHED_C_ALERTS],
-		c[EVSCHED_C_WATCHDOG_RUNS]);
-	print_field(out, "holds");
-	fprintf(out->file, "%" PRIu64 " ports, %" PRIu64 " readers, %" PRIu64 " watches, %s\n",
-		c[EVSCHED_C_PORTS], c[EVSCHED_C_READERS], c[EVSCHED_C_WATCHES],
-		size_text(c[EVSCHED_C_MEMORY]).text);
-	print_field(out, "quotas");
-	fprintf(out->file, "%" PRIu64 " own items, %" PRIu64 " from outside\n",
-		c[EVSCHED_C_MAX_ITEMS], c[EVSCHED_C_PORT_ITEMS]);
+	static const struct {
+		const char *field; /* begins a line */
+		const char *name;
+		enum evsched_counter counter;
+		struct short_text (*text)(uint64_t value);
+	} rows[] = {
+		{ "items", "from outside", EVSCHED_C_OUTSIDE, NULL },
+		{ NULL, "cancelled", EVSCHED_C_CANCELLED, NULL },
+		{ NULL, "refused", EVSCHED_C_REFUSED, NULL },
+		{ NULL, "invalid", EVSCHED_C_INVALID, NULL },
+		{ "frames", "made", EVSCHED_C_FRAMES, NULL },
+		{ NULL, "missed", EVSCHED_C_MISSED_FRAMES, NULL },
+		{ "timers", "interrupts", EVSCHED_C_TIMER_IRQS, NULL },
+		{ NULL, "missed beats", EVSCHED_C_MISSED_BEATS, NULL },
+		{ "thread", "enters", EVSCHED_C_ENTERS, NULL },
+		{ NULL, "sleeps", EVSCHED_C_SLEEPS, NULL },
+		{ NULL, "asleep", EVSCHED_C_SLEPT_NS, time_text },
+		{ "watchdog", "alerts", EVSCHED_C_ALERTS, NULL },
+		{ NULL, "checks", EVSCHED_C_WATCHDOG_RUNS, NULL },
+		{ "holds", "ports", EVSCHED_C_PORTS, NULL },
+		{ NULL, "readers", EVSCHED_C_READERS, NULL },
+		{ NULL, "watches", EVSCHED_C_WATCHES, NULL },
+		{ NULL, "memory", EVSCHED_C_MEMORY, size_text },
+		{ "quotas", "own", EVSCHED_C_MAX_ITEMS, NULL },
+		{ NULL, "from outside", EVSCHED_C_PORT_ITEMS, NULL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		uint64_t value = counters[rows[i].counter];
+
+		if (rows[i].field)
+			print_field(out, rows[i].field);
+		if (rows[i].text)
+			fprintf(out->file, "%s %s", rows[i].name, rows[i].text(value).text);
+		else
+			fprintf(out->file, "%s %" PRIu64, rows[i].name, value);
+		fputs(i + 1 == ARRAY_SIZE(rows) || rows[i + 1].field ? "\n" : ", ", out->file);
+	}
 }
 
 static void print_item(struct output *out, const struct evsched_event *item, uint64_t now)

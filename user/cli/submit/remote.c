@@ -54,7 +54,8 @@ static int cut_short(const struct sender *sender)
 	/* output_close() speaks of a full disk, and a closed pipe needs no words. */
 	if (sender->out.error)
 		return STATUS_FAILED;
-	return fail(STATUS_FAILED, "stopped after submitting %zu items", sender->sent);
+	return fail(STATUS_FAILED, "stopped after submitting %zu item%s", sender->sent,
+		    plural_s(sender->sent));
 }
 
 static int send_failed(const struct sender *sender, int err)
@@ -63,8 +64,8 @@ static int send_failed(const struct sender *sender, int err)
 	case EINTR:
 		return cut_short(sender);
 	case EPIPE:
-		return fail(STATUS_FAILED, "loop '%s' ended after it accepted %zu items",
-			    sender->loop, sender->sent);
+		return fail(STATUS_FAILED, "loop '%s' ended after it accepted %zu item%s",
+			    sender->loop, sender->sent, plural_s(sender->sent));
 	case EAGAIN:
 		fail(STATUS_FAILED, "loop '%s' is full; nothing was submitted", sender->loop);
 		hint("with --wait, or with items from standard input, submit waits for room");
@@ -121,7 +122,8 @@ static int send_all(struct sender *sender, struct source *source)
 			fflush(sender->out.file);
 	}
 	if (!status && result == LINE_BAD) {
-		hint("the %zu items before it were submitted", sender->sent);
+		hint("stopped there, after submitting %zu item%s", sender->sent,
+		     plural_s(sender->sent));
 		return STATUS_BAD_INPUT;
 	}
 	if (!status && source->lines && !source->lines->eof)
