@@ -33,7 +33,7 @@ size_t evs_watch_bytes(void)
 	return sizeof(struct evs_file_watch);
 }
 
-static void wake(struct evs_file_watch *watch, bool broken)
+static __always_inline void wake(struct evs_file_watch *watch, bool broken)
 {
 	struct evs_loop *loop = watch->loop;
 	unsigned long flags;

@@ -223,12 +223,19 @@ int evs_enter(struct evs_core *core, u32 flags);
 enum evs_step evs_step(struct evs_core *core, u32 flags);
 
 /* status.c. After these, and after the calls of outside.c, the host wakes the loop. */
-void evs_arrived(struct evs_core *core, u32 status);
 void evs_deadline_passed(struct evs_core *core);
 void evs_kick(struct evs_core *core);
 void evs_ask_for_enter(struct evs_core *core);
 void evs_set_observed(struct evs_core *core, bool observed);
 void evs_add_keepers(struct evs_core *core, int count);
+
+/* The status first: whoever sees the new epoch must also see why. */
+static inline void evs_arrived(struct evs_core *core, u32 status)
+{
+	core->status |= status;
+	evs_store(core->shared->status, core->status);
+	evs_store_release(core->shared->epoch, ++core->epoch);
+}
 
 /* Whether the loop's thread has something to come in for. */
 static inline bool evs_due(const struct evs_core *core)

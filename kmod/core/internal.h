@@ -29,7 +29,7 @@ static inline void evs_read_entry(struct evs_body *body, const struct evsched_en
 void evs_queue_other(struct evs_core *core, struct evs_item *item);
 void evs_queue_older_task(struct evs_core *core, struct evs_item *item);
 void evs_requeue(struct evs_core *core, struct evs_item *item);
-void evs_repeat(struct evs_core *core, struct evs_item *item);
+void evs_next_beat(struct evs_core *core, struct evs_item *item);
 void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why);
 void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio);
 
@@ -70,7 +70,12 @@ void evs_open_inbox(struct evs_core *core);
 void evs_forget_key(struct evs_core *core, struct evs_item *item);
 
 /* watch.c */
-void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch);
+static inline void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch)
+{
+	watch->woken = false;
+	core->polls[core->poll_count++] = watch;
+}
+
 void evs_retire_watch(struct evs_core *core, struct evs_item *item);
 void evs_take_polls(struct evs_core *core);
 

@@ -65,12 +65,8 @@ void evs_requeue(struct evs_core *core, struct evs_item *item)
 }
 
 /* An interval's due time is that of the last beat that it served. */
-void evs_repeat(struct evs_core *core, struct evs_item *item)
+void evs_next_beat(struct evs_core *core, struct evs_item *item)
 {
-	if (item->body.flags & EVSCHED_F_WATCH) {
-		evs_retire_watch(core, item);
-		return;
-	}
 	item->body.due = evs_later(item->body.due, item->body.period);
 	evs_queue_task(core, item);
 	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);

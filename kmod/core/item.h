@@ -85,7 +85,10 @@ static evs_inline void evs_end(struct evs_core *core, struct evs_item *item)
 static evs_inline void evs_retire(struct evs_core *core, struct evs_item *item)
 {
 	if (unlikely(item->body.flags & EVS_REPEATS)) {
-		evs_repeat(core, item);
+		if (item->body.flags & EVSCHED_F_WATCH)
+			evs_retire_watch(core, item);
+		else
+			evs_next_beat(core, item);
 		return;
 	}
 	if (item->body.flags & EVSCHED_F_OUTSIDE)

@@ -51,14 +51,6 @@ void evs_publish(struct evs_core *core)
 	evs_store(shared->status, status);
 }
 
-/* The status first: whoever sees the new epoch must also see why. */
-void evs_arrived(struct evs_core *core, u32 status)
-{
-	core->status |= status;
-	evs_store(core->shared->status, core->status);
-	evs_store_release(core->shared->epoch, ++core->epoch);
-}
-
 void evs_ask_for_enter(struct evs_core *core)
 {
 	/* Until then the next deadline is unknown, and no interrupt marks it. */

@@ -42,7 +42,7 @@ int evs_add_watch(struct evs_core *core, const struct evsched_watch *request,
 	return 0;
 }
 
-static void queue(struct evs_core *core, struct evs_item *item, u64 time)
+static evs_inline void queue(struct evs_core *core, struct evs_item *item, u64 time)
 {
 	item->body.due = time;
 	evs_queue_task(core, item);
@@ -72,12 +72,6 @@ void evs_wake_watch(struct evs_core *core, struct evs_watch *watch)
 		watch->woken_at = core->now;
 		evs_arrived(core, 0);
 	}
-}
-
-void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch)
-{
-	watch->woken = false;
-	core->polls[core->poll_count++] = watch;
 }
 
 void evs_retire_watch(struct evs_core *core, struct evs_item *item)
