@@ -32,7 +32,7 @@ TEST_F(virtual, each_step_is_an_event)
 	work(100 * US);
 	RUN("T (cancelled) J");
 	EXPECT_EVENTS(
-		"loop: post:gone post:T prio:T start:T cancel:gone post:J end:T start:J end:J");
+		"loop: post:gone post:T prio:T start:T post:J cancel:gone end:T start:J end:J");
 
 	EXPECT_EQ(EVSCHED_F_VIRTUAL, events[0].flags);
 	EXPECT_EQ(EVSCHED_FRAME_PERIOD_DEFAULT, events[0].value);
