@@ -27,15 +27,16 @@ static u32 guard_of(const struct evsched_loop *loop, const struct turn *turn)
 /* Says whether the hook ran. */
 static bool end_checkpoint(struct evsched_loop *loop)
 {
-	const struct evl_hook *hook = &loop->hooks[EVSCHED_ON_CHECKPOINT];
+	/* A copy, since the hook may remove itself. */
+	const struct evl_hook hook = loop->hooks[EVSCHED_ON_CHECKPOINT];
 
 	loop->in_checkpoint = false;
 	loop->in_jobs = false;
 	if (unlikely(loop->watches) && loop->engine->ops->kind == EVSCHED_ENGINE_USER)
 		loop->unsent |= EVS_ENTER;
-	if (hook->fn)
-		hook->fn(loop, hook->arg);
-	return hook->fn;
+	if (hook.fn)
+		hook.fn(loop, hook.arg);
+	return hook.fn;
 }
 
 static bool over_budget(const struct evsched_loop *loop, const struct turn *turn, u32 ready)
