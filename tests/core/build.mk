@@ -2,6 +2,7 @@
 
 CFLAGS_tests/core := -Wno-unused-parameter
 CFLAGS_tests/core/raw.c = $(CFLAGS_tests/kselftest)
+TIDYOPTIONS_tests/core/raw.c = $(TIDYOPTIONS_tests/kselftest)
 GENERATED_tests/core/raw.c := $(KSRC)/.ready
 
 # Only the library is under test, so the model is compiled plain for the instrumented builds too.

@@ -10,6 +10,7 @@ $(foreach e,$(EXAMPLES),$(call shared-program,$e,user/examples/$(notdir $e).c))
 examples: $(EXAMPLES)
 
 CFLAGS_tests/examples = $(CFLAGS_tests/kselftest)
+TIDYOPTIONS_tests/examples = $(TIDYOPTIONS_tests/kselftest)
 GENERATED_tests/examples := $(KSRC)/.ready
 $(call program,build/tests/examples/examples,tests/examples/examples.c)
 

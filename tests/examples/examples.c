@@ -115,8 +115,10 @@ static void use(struct __test_metadata *_metadata, FIXTURE_DATA(dashboard) * sel
 			EXPECT_EQ(++self->clients, figure(reply, "\nclients "));
 			close(server);
 		}
-		while (monotonic_ns() < next) {
-			ASSERT_TRUE(look(1 + (next - monotonic_ns()) / MS % 23));
+		for (uint64_t now; (now = monotonic_ns()) < next;) {
+			const bool alive = look(1 + (next - now) / MS);
+
+			ASSERT_TRUE(alive);
 		}
 	}
 	ASSERT_EQ(1, write(terminal, "q", 1));

@@ -3,6 +3,8 @@
 # For the linters; the Makefile beside this file does the compiling.
 CFLAGS_tests/kselftest := -isystem $(KSELFTEST) -Wno-unused-parameter -Wno-sign-compare \
 	-Wno-missing-field-initializers
+# The harness's checks end in an empty loop, and cost the analyzer minutes for each file.
+TIDYOPTIONS_tests/kselftest := --checks='-bugprone-suspicious-semicolon,-clang-analyzer-*'
 GENERATED_tests/kselftest := $(KSRC)/.ready
 
 KSELFTEST_LIBRARY := $(filter-out hazard_% scale, \

@@ -151,6 +151,19 @@ TEST_F(virtual, rule2_the_hook_may_post_more)
 	RUN("| more k | T |");
 }
 
+static void post_and_leave(struct evsched_loop *running, void *arg)
+{
+	EXPECT_EQ(0, evsched_on(running, EVSCHED_ON_CHECKPOINT, NULL, NULL));
+	post(arg);
+}
+
+TEST_F(virtual, rule2_the_hook_may_remove_itself)
+{
+	ASSERT_EQ(0, evsched_on(loop, EVSCHED_ON_CHECKPOINT, post_and_leave, JOB("J")));
+	post(TASK("T"));
+	RUN("J T");
+}
+
 TEST_F(virtual, rule5_six_lanes_in_order)
 {
 	post(TASK("b", BACKGROUND));
@@ -494,12 +507,12 @@ TEST_F(real, rule10_other_signals_do_not_end_the_run)
 TEST_F(virtual, rule10_unreferenced_items_do_not_keep_the_loop_running)
 {
 	post(TASK("due", UNREF));
-	post(TASK("beat", UNREF, .after = 4 * MS, .every = 4 * MS));
+	post(TASK("V", UNREF, .after = 4 * MS, .every = 4 * MS));
 	post(FRAME("F", UNREF));
 	post(IDLE("I", UNREF));
 	RUN("");
 	post(TASK("end", .after = 17 * MS));
-	RUN("due I beat beat beat beat F end");
+	RUN("due I V V V V F end");
 }
 
 TEST_F(real, rule10_the_run_ends_in_the_middle_of_a_lease)

@@ -362,7 +362,7 @@ TEST_F(virtual, messages_that_a_port_refuses)
 	port = open_port(0);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		EXPECT_EQ(-EINVAL, evsched_send(port, &bad[i], 1))
-	TH_LOG("message %zu", i);
+		TH_LOG("message %zu", i);
 	}
 	EXPECT_EQ(-EINVAL, evsched_send(port, many, 0));
 	EXPECT_EQ(-EMSGSIZE, evsched_send(port, many, EVSCHED_BATCH_MAX + 1));

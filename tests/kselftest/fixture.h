@@ -39,8 +39,7 @@ struct spec {
 	struct spec *posts[4];
 	struct spec *cancels;
 	spec_body_t body;
-	unsigned int
-		times; /* posts itself, or lets its interval or watch go on, for so many runs */
+	unsigned int times; /* posts itself, or goes on repeating, until it has run so often */
 	bool stops;
 
 	/* What became of it. */

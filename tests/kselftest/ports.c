@@ -78,9 +78,9 @@ static void send_two_batches(struct spec *self)
 TEST_F(virtual, rule6_a_batch_is_a_checkpoint_of_its_own)
 {
 	port = open_port(0);
-	post(TASK("A", THEN(JOB("own", THEN(JOB("own"))), TASK("U", URGENT)),
+	post(TASK("A", THEN(JOB("a", THEN(JOB("b"))), TASK("U", URGENT)),
 		  .body = send_two_batches));
-	RUN("A own own k1 j1 k2 j2 U t1");
+	RUN("A a b k1 j1 k2 j2 U t1");
 }
 
 TEST_F(virtual, rule6_a_batchs_checkpoint_runs_inside_a_frame)

@@ -51,7 +51,9 @@ TEST_F_TIMEOUT(virtual, a_million_timers_and_ten_thousand_watches, 600)
 		ASSERT_LT(0, evsched_watch(loop, &file, (void *)i, files[i], POLLIN, 0));
 	}
 	for (uintptr_t i = 0; i < TIMERS; i++) {
-		ASSERT_LT(0, evsched_timer(loop, &timer, (void *)i, delay_of(i), 0));
+		const int64_t id = evsched_timer(loop, &timer, (void *)i, delay_of(i), 0);
+
+		ASSERT_LT(0, id);
 	}
 	EXPECT_EQ(-EAGAIN, evsched_timer(loop, &timer, NULL, 0, 0));
 	EXPECT_EQ(0, evsched_run(loop));
