@@ -267,7 +267,20 @@ static void answer(struct evsched_loop *loop, void *arg)
 		evsched_stop(loop);
 }
 
-/* Posts urgent tasks one at a time, so that a lost one is never rescued by the next. */
+/* So that a lost post is never rescued by the next. */
+static void send_one_by_one(struct race *race, int port)
+{
+	for (unsigned int i = 1; i <= RACES; i++) {
+		must(send_item(port, .prio = EVSCHED_URGENT) > 0);
+		race->started_at_post = __atomic_load_n(&race->started, __ATOMIC_SEQ_CST);
+		__atomic_store_n(&race->posted, i, __ATOMIC_RELEASE);
+		while (__atomic_load_n(&race->answered, __ATOMIC_ACQUIRE) < i)
+			sched_yield();
+	}
+	_exit(0);
+}
+
+/* Returns the most background tasks that started between an urgent post and its own start. */
 static uint64_t race_against(int waiting)
 {
 	struct race *race = shared_memory(sizeof(*race));
@@ -279,15 +292,8 @@ static uint64_t race_against(int waiting)
 	for (int i = 0; i < waiting; i++)
 		background(loop, race);
 	sender = spawn();
-	for (unsigned int i = 1; !sender; i++) {
-		must(send_item(port, .prio = EVSCHED_URGENT) > 0);
-		race->started_at_post = __atomic_load_n(&race->started, __ATOMIC_SEQ_CST);
-		__atomic_store_n(&race->posted, i, __ATOMIC_RELEASE);
-		while (__atomic_load_n(&race->answered, __ATOMIC_ACQUIRE) < i)
-			sched_yield();
-		if (i == RACES)
-			_exit(0);
-	}
+	if (!sender)
+		send_one_by_one(race, port);
 	must(evsched_run(loop) == 1 && !join(sender));
 	return worst_overtaking;
 }
