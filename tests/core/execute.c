@@ -226,6 +226,8 @@ static void change(const struct step *step, unsigned int number)
 		cancel(number);
 	else if (step->verb == DO_PRIO)
 		answer("set-prio", number, x.ops->set_prio(id, step->prio));
+	else if (step->verb == DO_RETIME)
+		answer("retime", number, x.ops->retime(id, step->time));
 	else
 		answer("set-ref", number, x.ops->set_ref(id, step->on));
 }
@@ -248,6 +250,7 @@ static void take(const struct step *step, unsigned int repeat)
 	switch (step->verb) {
 	case DO_CANCEL:
 	case DO_PRIO:
+	case DO_RETIME:
 	case DO_REF:
 		change(step, target(step, repeat));
 		break;

@@ -149,7 +149,7 @@ static inline void drop_all(void)
 
 static inline int send_one(struct evsched_message message, s64 shift)
 {
-	return evs_check_message(&message) ?: evs_send(&core, &sender, &message, 1, shift);
+	return evs_check_messages(&message, 1) ?: evs_send(&core, &sender, &message, 1, shift);
 }
 
 #endif

@@ -138,6 +138,11 @@ static int library_set_prio(int64_t id, unsigned int prio)
 	return evsched_set_prio(loop, id, prio);
 }
 
+static int library_retime(int64_t id, uint64_t when)
+{
+	return evsched_retime(loop, id, when);
+}
+
 static int library_set_ref(int64_t id, bool referenced)
 {
 	return evsched_set_ref(loop, id, referenced);
@@ -220,6 +225,7 @@ const struct loop_ops library_ops = {
 	.post = library_post,
 	.cancel = library_cancel,
 	.set_prio = library_set_prio,
+	.retime = library_retime,
 	.set_ref = library_set_ref,
 	.now = library_now,
 	.advance = library_advance,

@@ -553,6 +553,18 @@ static int model_set_prio(int64_t id, unsigned int prio)
 	return 0;
 }
 
+static int model_retime(int64_t id, uint64_t when)
+{
+	struct item *item = find(id);
+
+	if (!item || item->sender)
+		return -ENOENT;
+	if (!(item->flags & EVSCHED_F_TIMER) || item->period)
+		return -EINVAL;
+	item->due = when;
+	return 0;
+}
+
 static int model_set_ref(int64_t id, bool referenced)
 {
 	struct item *item = find(id);
@@ -654,6 +666,7 @@ const struct loop_ops model_ops = {
 	.post = model_post,
 	.cancel = model_cancel,
 	.set_prio = model_set_prio,
+	.retime = model_retime,
 	.set_ref = model_set_ref,
 	.now = model_now,
 	.advance = model_advance,

@@ -105,6 +105,9 @@ static struct step decode_step(const uint8_t *bytes)
 	case DO_INTERVAL:
 		step.period = CHOOSE(intervals, choice / 6);
 		break;
+	case DO_RETIME:
+		step.time = CHOOSE(times, choice);
+		break;
 	case DO_PERIOD:
 		step.time = CHOOSE(frame_periods, bytes[B_TIME]);
 		break;
@@ -264,30 +267,13 @@ static void print_post(const struct step *step, FILE *out)
 
 static void print_step(const struct step *step, FILE *out)
 {
-	static const char *const verbs[VERBS] = { "task",
-						  "job",
-						  "tick",
-						  "frame",
-						  "idle",
-						  "keyed-job",
-						  "timer",
-						  "timer-at",
-						  "interval",
-						  "cancel",
-						  "set-prio",
-						  "set-ref",
-						  "work",
-						  "now",
-						  "hidden",
-						  "frame-period",
-						  "external-vsync",
-						  "vsync",
-						  "checkpoint-hook",
-						  "paint-hook",
-						  "close-port",
-						  "stop",
-						  "run",
-						  "dispatch" };
+	static const char *const verbs[VERBS] = {
+		"task",	      "job",	      "tick",		"frame",    "idle",
+		"keyed-job",  "timer",	      "timer-at",	"interval", "cancel",
+		"set-prio",   "retime",	      "set-ref",	"work",	    "now",
+		"hidden",     "frame-period", "external-vsync", "vsync",    "checkpoint-hook",
+		"paint-hook", "close-port",   "stop",		"run",	    "dispatch"
+	};
 	static const char *const aims[] = { "newest-", "oldest-pending+", "self+" };
 
 	fprintf(out, "#     %s", verbs[step->verb]);
@@ -299,6 +285,7 @@ static void print_step(const struct step *step, FILE *out)
 	case DO_PRIO:
 		print_prio(step->prio, out);
 		break;
+	case DO_RETIME:
 	case DO_WORK:
 	case DO_PERIOD:
 	case DO_DISPATCH:

@@ -38,6 +38,7 @@ enum verb {
 	DO_INTERVAL,
 	DO_CANCEL,
 	DO_PRIO,
+	DO_RETIME,
 	DO_REF,
 	DO_WORK,
 	DO_NOW,

@@ -53,6 +53,7 @@ struct loop_ops {
 	int64_t (*post)(const struct request *request);
 	int (*cancel)(int64_t id);
 	int (*set_prio)(int64_t id, unsigned int prio);
+	int (*retime)(int64_t id, uint64_t when);
 	int (*set_ref)(int64_t id, bool referenced);
 	uint64_t (*now)(void);
 	void (*advance)(uint64_t ns);
