@@ -25,6 +25,11 @@ void evs_host_event(struct evs_core *from, struct evsched_event *event, struct e
 	last_event = *event;
 }
 
+bool evs_host_wants(struct evs_core *from, u8 type)
+{
+	return true;
+}
+
 void evs_host_sender_unused(struct evs_core *from, struct evs_sender *who)
 {
 	/* The host's own reference never goes. */
