@@ -33,10 +33,16 @@ static inline int count_digits(uint64_t value)
 /* At least @width characters, filled on the left with @fill. */
 static inline char *put_digits(char *p, uint64_t value, int width, char fill)
 {
-	static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-				    "25262728293031323334353637383940414243444546474849"
-				    "50515253545556575859606162636465666768697071727374"
-				    "75767778798081828384858687888990919293949596979899";
+	static const union {
+		char rows[5][40];
+		char of[100][2];
+	} pairs = { {
+		"0001020304050607080910111213141516171819",
+		"2021222324252627282930313233343536373839",
+		"4041424344454647484950515253545556575859",
+		"6061626364656667686970717273747576777879",
+		"8081828384858687888990919293949596979899",
+	} };
 	int count = count_digits(value);
 	char *end;
 
@@ -44,7 +50,7 @@ static inline char *put_digits(char *p, uint64_t value, int width, char fill)
 		*p++ = fill;
 	end = p + count;
 	for (; count > 1; count -= 2, value /= 100)
-		memcpy(p + count - 2, pairs + 2 * (value % 100), 2);
+		memcpy(p + count - 2, pairs.of[value % 100], 2);
 	if (count)
 		*p = (char)('0' + value);
 	return end;
