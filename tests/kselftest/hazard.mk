@@ -33,7 +33,7 @@ endef
 
 # $(call hazard-suite,NAME,TOPICS,VARIANT[,ONLY THESE KERNELS])
 hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))$(call \
-	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),,$4)
+	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),--timeout 1500,$4)
 
 $(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain)
 $(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools module-6.12, \
