@@ -82,7 +82,7 @@ def as_text($targets; $place):
 def chart:
 	[to_entries[] | select(.value | ratio)] as $rows
 	| (($rows | length) * 24 + 50) as $bottom
-	| def x: 400 + 56 * ([([log2, -4.4] | max), 3] | min) | round;
+	| def x: 370 + 50 * ([([log2, -4.4] | max), 4.4] | min) | round;
 	def text($x; $y; $anchor): "<text x=\"\($x)\" y=\"\($y)\" text-anchor=\"\($anchor)\">\(.)</text>";
 	"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"800\" height=\"\($bottom + 30)\""
 		+ " font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">",
@@ -90,12 +90,12 @@ def chart:
 	("The cost of evsched as a share of the best peer's, in instructions. Left is cheaper."
 		| text(12; 24; "start")),
 	([[0.0625, "1/16"], [0.125, "1/8"], [0.25, "1/4"], [0.5, "1/2"], [1, "1"], [2, "2"], [4, "4"],
-		[8, "8"]][] | (.[0] | x) as $x
+		[8, "8"], [16, "16"]][] | (.[0] | x) as $x
 		| "<path d=\"M\($x) 42V\($bottom)\" stroke=\"\(if .[0] == 1 then "#222" else "#ddd" end)\"/>",
 		(.[1] | text($x; $bottom + 18; "middle"))),
 	($rows | keys[] as $i | .[$i] | ($i * 24 + 50) as $y | (.value | ratio) as $ratio
 		| (.key | text(12; $y + 13; "start")),
-		"<path d=\"M400 \($y + 8)H\($ratio | x)\" stroke-width=\"16\""
+		"<path d=\"M370 \($y + 8)H\($ratio | x)\" stroke-width=\"16\""
 			+ " stroke=\"\(if $ratio > 1 then "#d55e00" else "#0072b2" end)\"/>",
 		(.value | "\(ratio_text) of \(peers[0].key) (\(peers[0].value | commas))"
 			| text(600; $y + 13; "start"))),
