@@ -9,4 +9,5 @@ $(foreach name,run-figures run-queueing run-lessons run-kernel run-timing,\
 CLI_TEST_KERNELS_run-figures := 6.12
 CLI_TEST_KERNELS_run-queueing := 6.12
 CLI_TEST_KERNELS_run-lessons := 6.12
+CLI_TEST_KERNELS_run-kernel := 6.12 6.1
 CLI_TEST_OPTIONS_run-timing := --count
