@@ -16,20 +16,11 @@
 
 enum format view_format(enum format usual)
 {
-	static const char *const extensions[FORMATS] = {
-		[FORMAT_TEXT] = ".txt",
-		[FORMAT_JSON] = ".json",
-		[FORMAT_CSV] = ".csv",
-		[FORMAT_HTML] = ".html",
-	};
 	const char *dot = shared.output ? strrchr(shared.output, '.') : NULL;
 
 	if (shared.format_given)
 		return shared.format;
-	for (enum format format = 0; format < FORMATS && dot; format++)
-		if (extensions[format] && !strcasecmp(dot, extensions[format]))
-			return format;
-	return usual;
+	return dot && !strcasecmp(dot, ".txt") ? FORMAT_TEXT : usual;
 }
 
 static void row_lines(const struct view *view, const struct point *const *points, struct line *line,

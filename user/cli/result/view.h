@@ -17,7 +17,7 @@ struct view {
 	int count;
 };
 
-/* The format of -f, or else that of the extension of -o, or else @usual. */
+/* The format that -f or the name of -o asks for, or else @usual. */
 enum format view_format(enum format usual);
 
 void view_print(const struct view *view, struct output *out, enum format format);
