@@ -2,7 +2,6 @@
 # The tests of the module's defences. Unlike the others they share compiled helpers, and some
 # link libnl and libbpf.
 
-PKGS_tests/kselftest += libnl-genl-3.0
 PKGS_tests/kselftest/support/netlink.c := libnl-genl-3.0
 PKGS_tests/kselftest/support/probes.c := libbpf
 
@@ -15,6 +14,10 @@ HAZARD_SUPPORT_plain := $(HAZARD_SUPPORT)
 
 HAZARD_TOPICS := $(patsubst tests/kselftest/hazard_%.c,%,$(wildcard tests/kselftest/hazard_*.c))
 HAZARD_TOPICS_m32 := ioctl lifetime limits ring watch
+
+# There is no 32-bit libnl.
+$(foreach topic,$(filter-out $(HAZARD_TOPICS_m32),$(HAZARD_TOPICS)),$(eval \
+	PKGS_tests/kselftest/hazard_$(topic).c := libnl-genl-3.0))
 
 # $(call hazard-programs,TOPICS,VARIANT)
 hazard-programs = $(1:%=build/tests/hazard/$2/hazard_%)
