@@ -39,7 +39,7 @@ static void emit(struct evsched_event event)
 		flush();
 }
 
-static uint64_t number(const char *text)
+static uint64_t value_of(const char *text)
 {
 	struct error error;
 	uint64_t value = 0;
@@ -73,19 +73,19 @@ static void set(struct evsched_event *event, const char *key, const char *value)
 	else if (!strcmp(key, "prio"))
 		event->prio = named(value, prio_name);
 	else if (!strcmp(key, "id"))
-		event->id = number(value);
+		event->id = value_of(value);
 	else if (!strcmp(key, "parent"))
-		event->parent = number(value);
+		event->parent = value_of(value);
 	else if (!strcmp(key, "due"))
-		event->due = number(value);
+		event->due = value_of(value);
 	else if (!strcmp(key, "value"))
-		event->value = number(value);
+		event->value = value_of(value);
 	else if (!strcmp(key, "pid"))
-		event->pid = number(value);
+		event->pid = value_of(value);
 	else if (!strcmp(key, "missed"))
-		event->missed = number(value);
+		event->missed = value_of(value);
 	else if (!strcmp(key, "flags"))
-		event->flags = number(value);
+		event->flags = value_of(value);
 	else
 		exit(fail(STATUS_BAD_INPUT, "bad key '%s'", key));
 }
@@ -94,7 +94,7 @@ static void one_event(const char *type, char *rest)
 {
 	struct evsched_event event = { .type = named(type, type_name) };
 
-	event.time = number(strsep(&rest, " "));
+	event.time = value_of(strsep(&rest, " "));
 	while (rest) {
 		const char *key = strsep(&rest, "=");
 
@@ -187,7 +187,7 @@ int main(int argc, char **argv)
 			loop++;
 		} else if (!strcmp(word, "bulk")) {
 			word = strsep(&rest, " ");
-			bulk(word, number(rest));
+			bulk(word, value_of(rest));
 		} else {
 			one_event(word, rest);
 		}

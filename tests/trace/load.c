@@ -85,7 +85,7 @@ static void start_pace(struct evsched_loop *loop, void *arg)
 		      PACE_PERIOD);
 }
 
-static int hog(const char *loop)
+static int take_cpu(const char *loop)
 {
 	const struct sched_param lowest = { .sched_priority = 1 };
 	struct evsched_message victim = { .label = "victim" };
@@ -111,7 +111,7 @@ int main(int argc, char **argv)
 	    (parse_u64(argv[3], &amount, &error) && parse_time(argv[3], &amount, &error)))
 		return fail(STATUS_BAD_INPUT, "usage: load storm|block|pace|hog LOOP AMOUNT");
 	if (!strcmp(argv[1], "hog"))
-		return hog(argv[2]);
+		return take_cpu(argv[2]);
 	config.name = argv[2];
 	if (evsched_open(&loop, &config))
 		return fail(STATUS_LACKING, "cannot open the loop");

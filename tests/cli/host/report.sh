@@ -163,8 +163,8 @@ test_foreign_files_and_newer_versions_are_refused_by_name() {
 		refuses 2 'converted as if it were text' evsched $command converted
 		refuses 2 'newer is a trace of the newer version 2; this evsched reads version 1' \
 			evsched $command newer
-		refuses 2 'cannot open ./absent: No such file' evsched $command ./absent
-		refuses 2 'cannot read /: Is a directory' evsched $command /
+		refuses 2 "cannot open './absent': No such file" evsched $command ./absent
+		refuses 2 "cannot read '/': Is a directory" evsched $command /
 		refuses 2 'would overwrite the trace' evsched $command t -o ./t
 	done
 	expect 0 evsched report t

@@ -46,7 +46,7 @@ static int check_header(const struct trace *trace, struct trace_header *header)
 	size_t size = fread(header, 1, sizeof(*header), trace->file);
 
 	if (ferror(trace->file))
-		return fail(STATUS_BAD_INPUT, "cannot read %s: %s", trace->name, strerror(errno));
+		return fail(STATUS_BAD_INPUT, "cannot read '%s': %s", trace->name, strerror(errno));
 	if (!size)
 		return fail(STATUS_BAD_INPUT, "%s is empty, not an evsched trace", trace->name);
 	if (memcmp(header->magic, TRACE_MAGIC, min_u64(size, sizeof(header->magic))) != 0) {
@@ -113,7 +113,7 @@ int trace_open(struct trace *trace, const char *path)
 		return trace_adopt(trace, stdin, "standard input");
 	file = fopen(path, "re");
 	if (!file)
-		return fail(STATUS_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+		return fail(STATUS_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
 	return trace_adopt(trace, file, path);
 }
 
