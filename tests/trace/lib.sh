@@ -20,7 +20,7 @@ callback() {
 }
 
 # Labels that would act as markup, a formula or a control code, and one that is not UTF-8.
-hostile_labels=('</script><img src=x id=own>' '<!--<script>' '=1+1' '"a",b'"'"'\' $'\e[31mred\r' $'\xff\xfe')
+hostile_labels=('</script><img src=x id=own>' '<!--<script>' '=1+1' $'"a",b\'\\' $'\e[31mred\r' $'\xff\xfe')
 
 # sample FILE: a trace with every kind of event but gaps. tests/trace/version-1.trace is one.
 sample() {

@@ -38,11 +38,11 @@ test_a_recording_opens_without_the_module_or_root() {
 	interrupt ui
 	rmmod evsched
 	as-user outsider evsched report t -f order >out 2>err || true
-	as-user outsider evsched why t >why 2>&1 || true
+	as-user outsider evsched why t >answer 2>&1 || true
 	evsched-load
 	lines_are out 'b a'
 	lacks err .
-	has why 'waited'
+	has answer 'waited'
 }
 
 test_duration_and_a_closed_pipe_end_it() {

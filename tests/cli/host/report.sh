@@ -199,16 +199,16 @@ test_labels_stay_text() {
 	for format in "${formats[@]}"; do
 		expect 0 evsched report t -f "$format" -o "$format"
 	done
-	evsched why t -n 9 >why
+	evsched why t -n 9 >answer
 	evsched why t -n 9 -f json >why.json
 	evsched report t --events >events
-	for file in "${formats[@]}" why why.json events; do
+	for file in "${formats[@]}" answer why.json events; do
 		lacks "$file" $'[\e\r\xff]'
 	done
 	lacks html '<img|<!--|<b '
 	has csv ",'=1\\+1,"
 	has csv ',"""a"",b'
-	has why '\\x1b\[31mred'
+	has answer '\\x1b\[31mred'
 	holds jsonl -s --arg first "${hostile_labels[0]}" --arg fourth "${hostile_labels[3]}" \
 		'.[0].label == $first and .[3].label == $fourth and .[4].label == "\u001b[31mred\r"'
 	holds chrome 'any(.traceEvents[]; .name == "<!--<script>")'
