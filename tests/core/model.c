@@ -347,12 +347,13 @@ static bool frame_goes_on(void)
 /* Rule 3: the open frame's callbacks in order, then its paint. */
 static void continue_frame(void)
 {
+	struct item *item = next_in_frame();
 	struct evsched_call paint = {
 		.id = m.paint, .kind = EVSCHED_PAINT, .frame = m.frame, .due = m.frame_due
 	};
 
-	if (next_in_frame()) {
-		start(next_in_frame());
+	if (item) {
+		start(item);
 	} else {
 		m.paint = 0;
 		call(&paint);
@@ -392,6 +393,8 @@ static bool anything_ready(void)
 
 static void take_turn(void)
 {
+	struct item *item = best_task() ?: first_idle();
+
 	if (batch_waits()) {
 		admit_batch();
 	} else if (frame_goes_on()) {
@@ -399,8 +402,8 @@ static void take_turn(void)
 	} else if (frame_goes_before(best_task())) {
 		open_frame();
 		continue_frame();
-	} else {
-		start(best_task() ?: first_idle());
+	} else if (item) {
+		start(item);
 	}
 }
 

@@ -160,9 +160,10 @@ static pid_t start_flood(struct evsched_loop *loop)
 	child = fork();
 	if (child < 0)
 		error(EXIT_FAILURE, errno, "fork");
-	while (!child)
+	if (child)
+		return child;
+	for (;;)
 		send_batch();
-	return child;
 }
 
 static void listen_on(uint16_t wanted)
