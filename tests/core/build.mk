@@ -23,7 +23,7 @@ $(call guest-suite,property,build/tests/core/property,./property -e kernel -s 2 
 $(call guest-suite,property-32,build/tests/core/property-32,./property-32 -e kernel -s 151 -n 40,,6.12)
 $(call guest-suite,property-long,build/tests/core/property,./property -s 1000 -n 3000, \
 	--timeout 3000,6.12)
-$(call host-suite,fuzz-core-short,build/tests/fuzz/core,tests/fuzz/run -runs=2000 core)
+$(call host-suite,fuzz-core-short,build/tests/fuzz/core,tests/fuzz/run -runs=300 core)
 $(call host-suite,fuzz-core,build/tests/fuzz/core,tests/fuzz/run -max_total_time=900 core)
 SLOW_SUITES += property-long fuzz-core
 

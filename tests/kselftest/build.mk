@@ -35,7 +35,12 @@ kselftest-suite = $(if $(strip $2),$(call kselftest-tree,$1,$(strip $2),$3)$(cal
 
 $(call kselftest-suite,kselftest,$(KSELFTEST_LIBRARY),plain)
 $(call kselftest-suite,kselftest-32,$(KSELFTEST_LIBRARY),m32,,6.12)
-$(call kselftest-suite,kselftest-scale,scale,plain,,6.12)
+
+# A million observed or in-process timers take minutes in a guest, so CI runs one variant.
+KSELFTEST_SCALE := build/tests/kselftest/kselftest-scale
+$(call kselftest-suite,kselftest-scale,scale,plain,--timeout 1800,6.12)
+$(call guest-suite,scale,$(KSELFTEST_SCALE),$(KSELFTEST_SCALE)/evsched/scale -v kernel,,6.12)
+SLOW_SUITES += kselftest-scale
 
 # The tests that need no module also run here, on the in-process engine under the sanitizers.
 KSELFTEST_HOST := $(filter-out kernel_%,$(KSELFTEST_LIBRARY))
