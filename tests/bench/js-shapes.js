@@ -38,6 +38,10 @@ const shapes = {
 		for (let i = 0; i < SIZE; i++)
 			setTimeout(step, i * 7919 % 100);
 	},
+	'timers-second'() {
+		for (let i = 0; i < SIZE; i++)
+			setTimeout(step, i * 7919 % 1000);
+	},
 	// Most timeouts never fire. Half of these are cleared, in a scattered order.
 	'timers-cleared'() {
 		const timers = Array.from({ length: SIZE }, () => setTimeout(step, 1));
