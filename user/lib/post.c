@@ -252,14 +252,18 @@ static noinline s64 refund_and_post(struct evsched_loop *loop, const struct evsc
 }
 
 /* One look-up checks an item's kind, priority and flags, read as one little-endian word. */
-#define POOL_ROW(kind, prio, level) [(kind) | (prio) << 8] = EVS_BIT(level) & EVL_POOL_LEVELS,
+#define POOL_ROW(kind, prio, level) \
+	[(kind) | (prio) << 8] = { EVS_BIT(level) & EVL_POOL_LEVELS, (level) },
 
 int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
 {
-	static const u16 bits[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
+	static const struct {
+		u16 bit, level;
+	} rows[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
 	struct evsched_shared *shared = loop->shared;
 	struct evsched_entry *entry;
 	u32 word, bit;
+	size_t level;
 	u64 id;
 
 	if (unlikely(--loop->credits < 0))
@@ -268,15 +272,16 @@ int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item,
 		return refund_and_post(loop, item, arg);
 	memcpy(&word, &item->kind, sizeof(word));
 	word = le32toh(word);
-	if (unlikely(word >= sizeof(bits) / sizeof(*bits)) ||
+	if (unlikely(word >= sizeof(rows) / sizeof(*rows)) ||
 	    unlikely(item->label[EVSCHED_LABEL_SIZE - 1]) || unlikely(!item->fn))
 		return refund_and_post(loop, item, arg);
-	bit = bits[word];
+	bit = rows[word].bit;
+	level = rows[word].level;
 	id = shared->next_id;
 	entry = evl_opaque(evs_pool_entry(shared, id));
 	if (unlikely(!bit) || unlikely(entry->id))
 		return refund_and_post(loop, item, arg);
-	return pool(loop, shared, entry, item, arg, bit, evs_first_bit(bit), id);
+	return pool(loop, shared, entry, item, arg, bit, level, id);
 }
 
 static evs_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
