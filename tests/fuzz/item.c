@@ -24,7 +24,7 @@ static void check_accepted(struct item_spec *spec)
 	assert(spec->work.min <= spec->work.max && spec->work.max <= ITEM_WORK_MAX);
 	assert(spec->sleep.min <= spec->sleep.max);
 	item_message(spec, &message);
-	assert(!evs_check_message(&message));
+	assert(!evs_check_messages(&message, 1));
 
 	if (evsched_open(&loop, &config))
 		abort();
