@@ -37,6 +37,12 @@ def comparison($targets; $place):
 			elif .evsched <= $limit then "yes"
 			else "no: over \($limit | commas)" end), peer_list]));
 
+def headline:
+	[["Row", "evsched", "Ratio", "Best peer"]]
+	+ [("flood", "flood-p99", "chain", "burst-64", "timer-rearm", "fd-hop", "process-stream") as $row
+		| .[$row] | [$row, (.evsched | commas), ratio_text,
+			(peers[0] | "\(.key) \(.value | commas)")]];
+
 def is_wide: has("10");
 
 def beside_peers(chosen):
