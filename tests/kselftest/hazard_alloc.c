@@ -204,13 +204,8 @@ SWEEP(map, PLAIN, 1)
 	return munmap(shared, sizeof(struct evsched_shared));
 }
 
-SWEEP(grow, PLAIN, 1)
-{
-	return faulty(call(raw.fd, GROW, RAW_SLOTS + 1));
-}
-
 /* What was granted before the failure is the answer. */
-SWEEP(grow_in_steps, PLAIN, 0)
+SWEEP(grow, PLAIN, 0)
 {
 	const long granted = faulty(call(raw.fd, GROW, 2 * RAW_SLOTS));
 
@@ -328,6 +323,37 @@ SWEEP(netlink_cancel, WITH_SOCKET, 2)
 SWEEP(netlink_subscribe, WITH_SOCKET, 2)
 {
 	return ask(request(EVSCHED_CMD_SUBSCRIBE, 0));
+}
+
+static void starve(const char *allocator)
+{
+	must(!chdir(allocator));
+	must(!write_file("task-filter", "Y") && !write_file("times", "-1"));
+	must(!write_file("probability", "100"));
+}
+
+/* A large allocation survives one failure by falling back on vmalloc, so here all of them fail. */
+TEST_F(fault, no_memory_at_all)
+{
+	const int mark = open("/proc/thread-self/make-it-fail", O_WRONLY);
+	struct evsched_message batch[EVSCHED_BATCH_MAX] = {};
+	struct state before, after;
+	long results[4];
+
+	set_up(WITH_PORT);
+	before = snapshot();
+	starve("/sys/kernel/debug/failslab");
+	starve("/sys/kernel/debug/fail_page_alloc");
+	ASSERT_EQ(1, write(mark, "1", 1));
+	results[0] = call(raw.fd, GROW, 2 * RAW_SLOTS);
+	results[1] = send_batch(port, batch, ARRAY_SIZE(batch));
+	results[2] = reader_of(raw.fd);
+	results[3] = create();
+	must(write(mark, "0", 1) == 1);
+	for (size_t i = 0; i < ARRAY_SIZE(results); i++)
+		EXPECT_EQ(-ENOMEM, results[i]);
+	after = snapshot();
+	EXPECT_EQ(0, memcmp(&before, &after, sizeof(before)));
 }
 
 /* Work that was accepted needs no more memory: with the first allocation set to fail, none is. */
