@@ -41,12 +41,20 @@ TEST_F(machine, suspends)
 {
 	const struct server sleeper = start_server("sleeper", 0);
 	const int port = port_of(device(), .id = sleeper.id);
+	uint64_t frozen = 0;
 
 	ASSERT_EQ(0, write_file("/sys/power/pm_test", "freezer"));
-	ASSERT_EQ(0,
-		  write_file("/sys/module/suspend/parameters/pm_test_delay", "%d", STILL_SECONDS));
 	ASSERT_GT(send_item(port, .time = EVSCHED_SEC), 0);
-	ASSERT_EQ(0, write_file("/sys/power/state", "freeze"));
+	/* The kernel times that with a delay loop, which an emulator can calibrate far too short. */
+	for (int seconds = STILL_SECONDS + 1; frozen < (STILL_SECONDS + 1) * EVSCHED_SEC;
+	     seconds *= 2) {
+		const uint64_t start = now_ns();
+
+		ASSERT_EQ(0, write_file("/sys/module/suspend/parameters/pm_test_delay", "%d",
+					seconds));
+		ASSERT_EQ(0, write_file("/sys/power/state", "freeze"));
+		frozen = now_ns() - start;
+	}
 	EXPECT_TRUE(eventually(results_of(port).ran == 1));
 	kill_and_join(sleeper.pid);
 }
