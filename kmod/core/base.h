@@ -57,17 +57,17 @@ typedef __s64 s64;
 #define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define evs_read_barrier()		__atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define evs_swap_if(place, old, new)	__sync_bool_compare_and_swap(&(place), old, new)
-#define evs_index(index, size)		(index)
+#define evs_index(index, size)		((void)(size), (index))
 #define evs_divide(a, b)		((a) / (b))
 #define evs_first_bit(mask)		((unsigned int)__builtin_ctz(mask))
 #define evs_little_endian(word)		htole64(word)
 
 #endif
 
-#define evs_barrier() __asm__ __volatile__("" : : : "memory")
-
-/* For the steps of the hot paths, where a call would cost as much as the step. */
-#define evs_inline inline __attribute__((__always_inline__))
+static inline void evs_barrier(void)
+{
+	__asm__ __volatile__("" : : : "memory");
+}
 
 static inline u64 evs_min(u64 a, u64 b)
 {

@@ -5,8 +5,8 @@
 
 #include "internal.h"
 
-static evs_inline void evs_emit_item(struct evs_core *core, const struct evs_item *item, u8 type,
-				     u64 time)
+static __always_inline void evs_emit_item(struct evs_core *core, const struct evs_item *item,
+					  u8 type, u64 time)
 {
 	if (likely(!core->observed))
 		return;
@@ -17,7 +17,7 @@ static evs_inline void evs_emit_item(struct evs_core *core, const struct evs_ite
 }
 
 /* Nearly every ready task is the youngest of its rank, and joins the list. */
-static evs_inline void evs_queue_task(struct evs_core *core, struct evs_item *item)
+static __always_inline void evs_queue_task(struct evs_core *core, struct evs_item *item)
 {
 	struct evs_link *list = &core->lists[item->level];
 
@@ -30,7 +30,7 @@ static evs_inline void evs_queue_task(struct evs_core *core, struct evs_item *it
 		evs_queue_older_task(core, item);
 }
 
-static evs_inline void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
+static __always_inline void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
 {
 	core->counters.pending[item->body.kind]++;
 	evs_emit_item(core, item, EVSCHED_EV_POST, posted);
@@ -41,7 +41,7 @@ static evs_inline void evs_accept(struct evs_core *core, struct evs_item *item, 
 }
 
 /* Rule 5: removes the oldest ready task of a rank, if it has one. */
-static evs_inline struct evs_item *evs_take_task(struct evs_core *core, unsigned int level)
+static __always_inline struct evs_item *evs_take_task(struct evs_core *core, unsigned int level)
 {
 	struct evs_item *item = evs_first(core, level);
 
@@ -63,7 +63,7 @@ static evs_inline struct evs_item *evs_take_task(struct evs_core *core, unsigned
 	return item;
 }
 
-static evs_inline void evs_end(struct evs_core *core, struct evs_item *item)
+static __always_inline void evs_end(struct evs_core *core, struct evs_item *item)
 {
 	struct evs_sender *sender = item->body.sender;
 
@@ -82,7 +82,7 @@ static evs_inline void evs_end(struct evs_core *core, struct evs_item *item)
 }
 
 /* Its callback has ended. */
-static evs_inline void evs_retire(struct evs_core *core, struct evs_item *item)
+static __always_inline void evs_retire(struct evs_core *core, struct evs_item *item)
 {
 	if (unlikely(item->body.flags & EVS_REPEATS)) {
 		if (item->body.flags & EVSCHED_F_WATCH)

@@ -44,8 +44,8 @@ static void lend_repeat(struct evs_core *core, struct evsched_entry *entry,
 }
 
 /* Where a body holds a kernel address, the entry never does, not even for a moment. */
-static evs_inline void write_entry(struct evsched_entry *restrict entry,
-				   const struct evs_body *restrict body)
+static __always_inline void write_entry(struct evsched_entry *restrict entry,
+					const struct evs_body *restrict body)
 {
 	memcpy(entry->label, body->label, sizeof(entry->label));
 	entry->kind = body->kind;
@@ -67,7 +67,7 @@ static evs_inline void write_entry(struct evsched_entry *restrict entry,
 	}
 }
 
-static evs_inline u32 fill(struct evs_core *core, unsigned int level, u32 limit, bool by_age)
+static __always_inline u32 fill(struct evs_core *core, unsigned int level, u32 limit, bool by_age)
 {
 	struct evsched_entry *entry = core->shared->lease;
 	u32 count = 0;

@@ -24,7 +24,7 @@ static noinline int check_message(const struct evsched_message *message)
 	return 0;
 }
 
-static evs_inline bool is_plain(const struct evsched_message *message)
+static __always_inline bool is_plain(const struct evsched_message *message)
 {
 	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
 }
@@ -113,8 +113,8 @@ static noinline void set_times(struct evs_core *core, struct evs_body *body,
 }
 
 /* Returns what the status word must show of it. */
-static evs_inline u32 admit(struct evs_core *core, struct evs_sender *sender,
-			    const struct evsched_message *message, s64 shift)
+static __always_inline u32 admit(struct evs_core *core, struct evs_sender *sender,
+				 const struct evsched_message *message, s64 shift)
 {
 	struct evs_item *item = evs_item_of(core->free_outside);
 	struct evs_body *body = &item->body;

@@ -36,7 +36,7 @@ static inline void put(struct evs_node *hole, u32 place, struct evs_node node)
 	node.item->index = place;
 }
 
-static evs_inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
+static __always_inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
 {
 	struct evs_node *hole = node_at(pages, place);
 
@@ -54,7 +54,7 @@ static evs_inline void sift_up(union evs_page *const *pages, u32 place, struct e
 }
 
 /* The first test settles nearly every comparison. */
-static evs_inline void consider(struct evs_node **best, u64 *key, struct evs_node *child)
+static __always_inline void consider(struct evs_node **best, u64 *key, struct evs_node *child)
 {
 	if (child->key <= *key &&
 	    (likely(child->key != *key) || child->item->body.id < (*best)->item->body.id)) {
@@ -64,7 +64,7 @@ static evs_inline void consider(struct evs_node **best, u64 *key, struct evs_nod
 }
 
 /* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
-static evs_inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
+static __always_inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
 {
 	struct evs_node *hole = node_at(pages, place), *children, *best;
 	u32 below = 4 * place - 8;

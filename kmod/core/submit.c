@@ -3,7 +3,7 @@
 #include "item.h"
 
 /* Returns its level, or 0 if it is not valid. */
-static evs_inline unsigned int level_if_valid(const struct evs_body *body)
+static __always_inline unsigned int level_if_valid(const struct evs_body *body)
 {
 	if ((body->id & (~(EVSCHED_ID_MAX - 1) | 1)) != 1 || body->due > EVS_NEVER ||
 	    body->flags & ~EVS_OWN_FLAGS)
@@ -22,8 +22,8 @@ int evs_check_own(const struct evs_body *body)
 	return level_if_valid(body) ? 0 : -EINVAL;
 }
 
-static evs_inline int post(struct evs_core *core, struct evs_item *item,
-			   const struct evsched_entry *entry)
+static __always_inline int post(struct evs_core *core, struct evs_item *item,
+				const struct evsched_entry *entry)
 {
 	struct evs_body *body = &item->body;
 	bool cancelled;
@@ -48,7 +48,7 @@ static evs_inline int post(struct evs_core *core, struct evs_item *item,
 }
 
 /* To an observer the old timer is cancelled, and a new one posted under its id. */
-static evs_inline int retime(struct evs_core *core, struct evs_item *item, u64 due)
+static __always_inline int retime(struct evs_core *core, struct evs_item *item, u64 due)
 {
 	if (unlikely(item->state != EVS_QUEUED))
 		return item->state == EVS_NOTICE ? 0 : -EINVAL;
@@ -66,7 +66,7 @@ static evs_inline int retime(struct evs_core *core, struct evs_item *item, u64 d
 	return 0;
 }
 
-static evs_inline int take(struct evs_core *core, const struct evsched_entry *entry)
+static __always_inline int take(struct evs_core *core, const struct evsched_entry *entry)
 {
 	u32 slot = evs_load(entry->slot), op = evs_load(entry->op);
 	struct evs_item *item;

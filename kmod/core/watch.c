@@ -42,7 +42,7 @@ int evs_add_watch(struct evs_core *core, const struct evsched_watch *request,
 	return 0;
 }
 
-static evs_inline void queue(struct evs_core *core, struct evs_item *item, u64 time)
+static __always_inline void queue(struct evs_core *core, struct evs_item *item, u64 time)
 {
 	item->body.due = time;
 	evs_queue_task(core, item);

@@ -19,6 +19,10 @@ CHECKPATCH_USER := $(CHECKPATCH_USER),STRCPY,STRNCPY,STRLCPY,SSCANF_TO_KSTRTO,NA
 CHECKPATCH_USER := $(CHECKPATCH_USER),PREFER_FALLTHROUGH,ARRAY_SIZE,CONST_STRUCT,ENOSYS
 CHECKPATCH_USER := $(CHECKPATCH_USER),USE_NEGATIVE_ERRNO,GLOBAL_INITIALISERS,SYMBOLIC_PERMS
 
+# A macro that expands to the rows of a table cannot be put in parentheses.
+CHECKPATCH_TABLES := kmod/core/order.h user/lib/post.c
+CHECKPATCH_TABLE_RULES := COMPLEX_MACRO,BRACKET_SPACE
+
 comma := ,
 is-module = $(filter kmod/ %/kmod/,$(dir $1))
 tidy-flags = $(or $(strip $(call setting,TIDYFLAGS,$1)),$(call cflags,$1))
@@ -39,7 +43,8 @@ build/lint/%.style: % .clang-format | $(KSRC)/.ready
 	$(Q)head -n 1 $< | grep -q SPDX-License-Identifier || { echo "$<:1: no SPDX line"; exit 1; }
 	$(Q)clang-format --dry-run -Werror --ferror-limit=3 $<
 	$(Q)$(KSRC)/scripts/checkpatch.pl --no-tree --quiet --terse --no-summary --show-types \
-		--ignore $(CHECKPATCH_IGNORE)$(if $(call is-module,$<),,$(comma)$(CHECKPATCH_USER)) -f $<
+		--ignore $(CHECKPATCH_IGNORE)$(if $(call is-module,$<),,$(comma)$(CHECKPATCH_USER)) \
+		$(if $(filter $<,$(CHECKPATCH_TABLES)),--ignore $(CHECKPATCH_TABLE_RULES)) -f $<
 	@touch $@
 
 # The object is remade whenever a header that the file includes changes.

@@ -44,7 +44,7 @@ static noinline void reap(struct evsched_loop *loop, unsigned int level,
  * The fast path. An entry stays first in its list while it runs, so that the engine can read its
  * label, and so that a chain of posts never empties the list.
  */
-static evs_inline void drain(struct evsched_loop *loop, unsigned int level, bool once)
+static __always_inline void drain(struct evsched_loop *loop, unsigned int level, bool once)
 {
 	struct evsched_shared *shared = loop->shared;
 	struct evsched_entry *entry = evl_linked(loop->first[level]);
@@ -106,7 +106,8 @@ static noinline void tell_of_cancel(struct evsched_loop *loop, const struct evsc
 		loop->hooks[EVSCHED_ON_CANCEL].fn(loop, evl_pointer(entry->payload));
 }
 
-static evs_inline void run_leased(struct evsched_loop *loop, struct evsched_entry *entry, s64 id)
+static __always_inline void run_leased(struct evsched_loop *loop, struct evsched_entry *entry,
+				       s64 id)
 {
 	if (entry->flags & EVSCHED_F_OUTSIDE) {
 		/* A batch's checkpoint counts against a budget, or a flood of them would never end. */

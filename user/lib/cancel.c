@@ -3,7 +3,7 @@
 #include "loop.h"
 
 /* Finds an own item among those sent, and sends it first if it is in the pool. */
-static evs_inline u32 *find_sent(struct evsched_loop *loop, s64 id)
+static __always_inline u32 *find_sent(struct evsched_loop *loop, s64 id)
 {
 	const struct evsched_entry *pooled = evl_pooled(loop, id);
 

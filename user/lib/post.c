@@ -2,7 +2,7 @@
 /* The posting calls. Each answers at once, from the library's own count of ids and credits. */
 #include "loop.h"
 
-static evs_inline int check_item(const struct evsched_item *item, unsigned int level)
+static __always_inline int check_item(const struct evsched_item *item, unsigned int level)
 {
 	if (unlikely(item->label[EVSCHED_LABEL_SIZE - 1]))
 		return -ENAMETOOLONG;
@@ -40,8 +40,8 @@ static noinline int grow(struct evsched_loop *loop)
 	return 0;
 }
 
-static evs_inline int admit(struct evsched_loop *loop, const struct evsched_item *item,
-			    unsigned int level)
+static __always_inline int admit(struct evsched_loop *loop, const struct evsched_item *item,
+				 unsigned int level)
 {
 	int error = check_item(item, level);
 
@@ -80,8 +80,8 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 }
 
 /* An entry begins like an item wherever pointers have 64 bits. */
-static evs_inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
-			    const struct evsched_shared *shared, void *arg)
+static __always_inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
+				 const struct evsched_shared *shared, void *arg)
 {
 	if (sizeof(*item) == offsetof(struct evsched_entry, id)) {
 		memcpy(entry, item, sizeof(*item));
@@ -98,9 +98,9 @@ static evs_inline void fill(struct evsched_entry *entry, const struct evsched_it
 }
 
 /* The entry is that of @id and free, and a credit has been spent. */
-static evs_inline s64 pool(struct evsched_loop *loop, struct evsched_shared *shared,
-			   struct evsched_entry *entry, const struct evsched_item *item, void *arg,
-			   u32 bit, size_t level, u64 id)
+static __always_inline s64 pool(struct evsched_loop *loop, struct evsched_shared *shared,
+				struct evsched_entry *entry, const struct evsched_item *item,
+				void *arg, u32 bit, size_t level, u64 id)
 {
 	u64 **last = &loop->last[level];
 
@@ -134,9 +134,9 @@ static void vacate(struct evsched_loop *loop)
 }
 
 /* Makes an item that the engine is to hold, and returns its slot. */
-static evs_inline u32 make_sent(struct evsched_loop *loop, struct evsched_entry *entry,
-				const struct evsched_item *item, void *arg, unsigned int level,
-				u16 flags, bool one_shot)
+static __always_inline u32 make_sent(struct evsched_loop *loop, struct evsched_entry *entry,
+				     const struct evsched_item *item, void *arg, unsigned int level,
+				     u16 flags, bool one_shot)
 {
 	struct evsched_shared *shared = loop->shared;
 	u64 id = evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
@@ -155,8 +155,8 @@ struct timing {
 	u16 flags;
 };
 
-static evs_inline s64 send(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-			   unsigned int level, struct timing timing)
+static __always_inline s64 send(struct evsched_loop *loop, const struct evsched_item *item,
+				void *arg, unsigned int level, struct timing timing)
 {
 	struct evsched_entry *entry = evl_next_submission(loop);
 	u16 flags = item->flags;
@@ -181,8 +181,8 @@ noinline s64 evl_hurry(struct evsched_loop *loop, s64 id)
 	return id;
 }
 
-static evs_inline s64 send_now(struct evsched_loop *loop, const struct evsched_item *item,
-			       void *arg, unsigned int level, u64 timeout, u16 flags)
+static __always_inline s64 send_now(struct evsched_loop *loop, const struct evsched_item *item,
+				    void *arg, unsigned int level, u64 timeout, u16 flags)
 {
 	u64 now = evl_clock(loop);
 
@@ -284,8 +284,8 @@ int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item,
 	return pool(loop, shared, entry, item, arg, bit, level, id);
 }
 
-static evs_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
-				 void *arg, u64 time, u64 every, bool relative)
+static __always_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
+				      void *arg, u64 time, u64 every, bool relative)
 {
 	unsigned int level = evs_level_of(EVSCHED_TASK, item->prio);
 	struct timing timing = { loop->stamp, time, every, EVSCHED_F_TIMER };

@@ -32,8 +32,8 @@ static inline u32 *evl_sent_bucket(const struct evl_sent *sent, u64 id)
 }
 
 /* Returns the slot. There is one for each credit. */
-static evs_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level, u16 flags,
-				   bool one_shot)
+static __always_inline u32 evl_sent_add(struct evl_sent *sent, u64 id, unsigned int level,
+					u16 flags, bool one_shot)
 {
 	u32 *bucket = evl_sent_bucket(sent, id);
 	u32 place = sent->free;
