@@ -19,9 +19,9 @@ CHECKPATCH_USER := $(CHECKPATCH_USER),STRCPY,STRNCPY,STRLCPY,SSCANF_TO_KSTRTO,NA
 CHECKPATCH_USER := $(CHECKPATCH_USER),PREFER_FALLTHROUGH,ARRAY_SIZE,CONST_STRUCT,ENOSYS
 CHECKPATCH_USER := $(CHECKPATCH_USER),USE_NEGATIVE_ERRNO,GLOBAL_INITIALISERS,SYMBOLIC_PERMS
 
-# A macro that expands to the rows of a table cannot be put in parentheses.
-CHECKPATCH_TABLES := kmod/core/order.h user/lib/post.c
-CHECKPATCH_TABLE_RULES := COMPLEX_MACRO,BRACKET_SPACE
+# These have macros that expand to the rows of a table, which are no expressions.
+CHECKPATCH_TABLES := kmod/core/order.h user/lib/callback.c user/lib/post.c
+CHECKPATCH_TABLE_RULES := COMPLEX_MACRO,BRACKET_SPACE,MACRO_ARG_UNUSED,TRAILING_SEMICOLON
 
 comma := ,
 is-module = $(filter kmod/ %/kmod/,$(dir $1))
