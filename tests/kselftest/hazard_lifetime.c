@@ -217,14 +217,18 @@ TEST(a_forked_child_can_neither_run_nor_kill_the_loop)
 TEST(a_child_keeps_the_mapping_past_the_loop)
 {
 	struct raw raw = raw_open(create());
+	/* Recent kernels refuse this for a mapping like ours, and the child then has none. */
+	const bool inherited = !madvise(raw.shared, sizeof(*raw.shared), MADV_DOFORK);
 	pid_t child;
 
-	ASSERT_EQ(0, madvise(raw.shared, sizeof(*raw.shared), MADV_DOFORK));
+	ASSERT_TRUE(inherited || errno == EINVAL);
 	in_child(child) {
 		EXPECT_EQ(-EPERM, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
 		close(raw.fd);
 		await(1);
-		memset(raw.shared, 0xff, sizeof(*raw.shared));
+		EXPECT_EQ(inherited, !msync(raw.shared, sizeof(*raw.shared), MS_ASYNC));
+		if (inherited)
+			memset(raw.shared, 0xff, sizeof(*raw.shared));
 	}
 	raw_close(&raw);
 	reach(1);
