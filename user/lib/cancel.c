@@ -74,10 +74,9 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id)
 	evl_submit(loop, entry, EVSCHED_OP_CANCEL, *link - 1);
 	evl_release(loop, link);
 
-	/* The caller may close the file next, and its peer should see that. */
-	if (unlikely(record.flags & EVSCHED_F_WATCH))
-		evl_flush(loop);
-	else if (unlikely(loop->external_vsync) && record.level == EVSCHED_LEVEL_FRAME)
+	/* A watched file may be closed next, and a vsync must not count for a request that is gone. */
+	if (unlikely(record.flags & EVSCHED_F_WATCH ||
+		     (loop->external_vsync && record.level == EVSCHED_LEVEL_FRAME)))
 		evl_flush(loop);
 	else if (unlikely(loop->embedded || (loop->leased && may_be_leased(loop, &record))))
 		loop->unsent |= EVS_SYNC;
