@@ -188,6 +188,9 @@ static int start_watch(struct evs_file_watch *watch, const struct evsched_watch 
 
 	init_poll_funcptr(&joining.table, join_queue);
 	joining.table._key = watch->events;
+	/* A pipe that has data wakes again for more only if it knows of an edge-triggered waiter. */
+	if (request->flags & (EVSCHED_WATCH_EDGE | EVSCHED_WATCH_VSYNC))
+		joining.table._key |= EPOLLET;
 	vfs_poll(watch->file, &joining.table);
 	if (joining.queues > MAX_QUEUES)
 		return -EINVAL;
