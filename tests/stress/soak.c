@@ -237,7 +237,7 @@ static void observe(int unused __attribute__((unused)))
 		const uint64_t loop = any_loop();
 		int fd, result;
 
-		switch (turn % 3) {
+		switch (getenv("NO_PROBES") ? 0 : turn % 3) {
 		case 0:
 			fd = reader_of(device(), .id = loop, .bytes = 4096 << below(8),
 				       NONBLOCKING);

@@ -138,7 +138,8 @@ static void stand_by(void)
 
 	do {
 		must(works_exactly(loop, port));
-		switch_tracing();
+		if (!getenv("NO_PROBES"))
+			switch_tracing();
 		sleep_ns(100 * MS);
 	} while (!reached(1));
 	_exit(write_file(EVENT_SWITCH("."), "0"));

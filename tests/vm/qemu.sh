@@ -31,7 +31,9 @@ describe_machine() {
 	elif have_kvm; then
 		machine+=(-accel kvm -cpu host)
 	else
-		machine+=(-accel tcg,thread=multi)
+		# With a thread for each CPU, QEMU can keep its translation of a breakpoint that the
+		# other CPU's code patching has removed. Switching a tracepoint then crashes the guest.
+		machine+=(-accel tcg,thread=single)
 	fi
 
 	# A port backed by a file never blocks, so the guest's last write is there when it stops.
@@ -84,6 +86,7 @@ boot_once() {
 }
 
 run_guest() {
+	! $parallel || machine=("${machine[@]/#tcg,thread=single/tcg,thread=multi}")
 	timeout --foreground -k 5 "$limit" "${machine[@]}" "${ports[@]}" -initrd "$booted/initramfs" \
 		-incoming fd:3 3<"$booted/state" </dev/null 2>"$tmp/qemu" &
 	guest_pid=$!
