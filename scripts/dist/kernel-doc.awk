@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Turns a header's kernel-doc into one Markdown page. The kernel's own converter writes a page for
 # each entry and lives in a 150 MB source package, which a package build should not need.
+# Of the headers after the first, it takes only the types that the first one names.
 
 function prose(text) {
 	gsub(/&(enum|struct|typedef) /, "", text)
@@ -12,13 +13,16 @@ function prose(text) {
 }
 
 function finish_entry() {
+	state = ""
+	if (NR != FNR && api !~ title "[^a-z_]")
+		return
 	print "\n### " title "\n\n" prose(summary)
 	if (declaration != "")
 		print "\n```\n" declaration "```"
 	print body
-	state = ""
 }
 
+NR == FNR { api = api $0 "\n" }
 NR == 2 && $0 == "/*" { state = "introduction"; next }
 state == "introduction" && $0 == " */" {
 	print "\n## Synopsis\n\n```\n#include <evsched.h>\n"

@@ -20,7 +20,8 @@ $(MAN_PAGES): scripts/dist/man-page
 	$(call step,MAN)
 	$(Q)scripts/dist/man-page $(@F) $(VERSION) "$(SUMMARY)" <$(filter %.md,$^) >$@
 
-build/gen/libevsched.md: scripts/dist/kernel-doc.awk user/lib/include/evsched.h
+build/gen/libevsched.md: scripts/dist/kernel-doc.awk user/lib/include/evsched.h \
+		$(wildcard kmod/uapi/linux/*.h)
 	$(call step,GEN)
 	$(Q)awk -f $^ >$@
 
