@@ -13,12 +13,13 @@ include scripts/make/compile.mk
 include scripts/make/module.mk
 include scripts/make/test.mk
 include $(wildcard user/lib/build.mk bpf/build.mk)
-include $(filter-out user/lib/%,$(sort $(wildcard user/*/build.mk tests/*/build.mk docs/build.mk)))
-include $(wildcard scripts/make/lint.mk scripts/make/install.mk)
+include $(filter-out user/lib/%,$(sort $(wildcard user/*/build.mk tests/*/build.mk)))
+include scripts/make/lint.mk scripts/make/install.mk
 
 .PHONY: all tools deps demo test test-all bench conformance clean help
 
-all: tools $(if $(wildcard $(KDIR)/Makefile),module)
+# With the man pages made here, "sudo make install" leaves no files of root's in build/.
+all: tools $(if $(shell command -v lowdown),man) $(if $(wildcard $(KDIR)/Makefile),module)
 ifeq ($(wildcard $(KDIR)/Makefile),)
 	@echo "The tools are in build/bin. The module was not built: $(KDIR) has no kernel headers."
 endif
@@ -27,7 +28,7 @@ tools: $(TOOLS)
 	@:
 
 deps:
-	$(Q)scripts/need build
+	$(Q)scripts/need build man
 
 # These install their packages first, then start a new make, which sees what was installed.
 demo:
@@ -53,7 +54,7 @@ clean:
 
 define HELP
 make              the tools, and the module if the running kernel's headers (or KDIR) are there
-make deps         install the packages that "make" needs
+make deps         install the packages that "make" and "make install" need
 make demo         show evsched at work in a throwaway guest
 make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
 make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build

@@ -5,7 +5,7 @@ QUICKJS := build/quickjs
 JS_SOURCES := $(wildcard user/js/*.c) user/cli/trace/record.c user/cli/trace/codec.c
 JS_LIBRARY := $(wildcard user/js/lib/*.js)
 
-ifeq ($(JS)$(filter-out all install install-files,$(MAKECMDGOALS)),)
+ifeq ($(JS)$(wildcard $(QUICKJS)/quickjs.h)$(filter-out all install install-files,$(MAKECMDGOALS)),)
 JS := $(shell user/js/quickjs/build source >/dev/null && echo 1 || echo 0)
 $(if $(filter 0,$(JS)),$(info QuickJS is not available, so "evsched js" is left out.))
 endif
