@@ -12,12 +12,12 @@ static char screen[1 << 16];
 static size_t shown;
 static int terminal;
 
-static pid_t start(const char *program)
+static pid_t start(const char *program, const char *argument)
 {
 	const pid_t child = forkpty(&terminal, NULL, NULL, NULL);
 
 	if (!child) {
-		execl(program, program, NULL);
+		execl(program, program, argument, NULL);
 		_exit(127);
 	}
 	return child;
@@ -87,7 +87,7 @@ FIXTURE(dashboard)
 
 FIXTURE_SETUP(dashboard)
 {
-	self->child = start(EXAMPLES "dashboard");
+	self->child = start(EXAMPLES "dashboard", NULL);
 	self->port = wait_for_port();
 	ASSERT_LT(0, self->port)
 	TH_LOG("%s", screen);
@@ -164,16 +164,41 @@ TEST(embedded_in_libuv)
 		sprintf(strchr(expected, 0),
 			"libuv: tick %d\r\nevsched: urgent task\r\nevsched: job\r\nevsched: frame %d\r\n",
 			tick, tick);
-	EXPECT_EQ(0, finish(start(EXAMPLES "embed-libuv")));
+	EXPECT_EQ(0, finish(start(EXAMPLES "embed-libuv", NULL)));
 	EXPECT_LT(0, figure(screen, "evsched: timer, after "));
 	screen[strlen(expected)] = 0;
 	EXPECT_STREQ(expected, screen);
 }
 
+/* The end that closes first holds the port in TIME_WAIT. */
+TEST(a_server_restarts_on_its_port)
+{
+	static const char *const servers[] = { EXAMPLES "echo", EXAMPLES "dashboard" };
+
+	for (int i = 0; i < 4; i++) {
+		const pid_t child = start(servers[i / 2], "7000");
+		char reply[512];
+		int server;
+
+		ASSERT_EQ(7000, wait_for_port());
+		server = connect_to(7000);
+		/* The dashboard speaks first, and bytes that it left unread would reset the socket. */
+		if (i < 2)
+			ASSERT_EQ(1, send(server, "x", 1, 0));
+		ASSERT_LT(0, recv(server, reply, sizeof(reply), 0));
+		kill(child, SIGTERM);
+		ASSERT_EQ(0, finish(child));
+		close(server);
+		close(terminal);
+		shown = 0;
+		screen[0] = 0;
+	}
+}
+
 TEST(echo_serves_others_while_one_client_does_not_read)
 {
 	static unsigned char out[251 * 256], in[sizeof(out)];
-	const pid_t child = start(EXAMPLES "echo");
+	const pid_t child = start(EXAMPLES "echo", NULL);
 	const long port = wait_for_port();
 	const int slow = connect_to(port), quick = connect_to(port);
 	size_t sent = 0, received = 0;

@@ -172,8 +172,9 @@ static void listen_on(uint16_t wanted)
 	socklen_t size = sizeof(address);
 
 	listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-	if (listener < 0 || bind(listener, (struct sockaddr *)&address, size) ||
-	    listen(listener, SOMAXCONN) ||
+	if (listener < 0 ||
+	    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) ||
+	    bind(listener, (struct sockaddr *)&address, size) || listen(listener, SOMAXCONN) ||
 	    getsockname(listener, (struct sockaddr *)&address, &size))
 		error(EXIT_FAILURE, errno, "listening on port %u", wanted);
 	tcp_port = ntohs(address.sin_port);

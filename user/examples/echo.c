@@ -126,8 +126,9 @@ int main(int argc, char **argv)
 	int err;
 
 	listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-	if (listener < 0 || bind(listener, (struct sockaddr *)&address, size) ||
-	    listen(listener, SOMAXCONN) ||
+	if (listener < 0 ||
+	    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) ||
+	    bind(listener, (struct sockaddr *)&address, size) || listen(listener, SOMAXCONN) ||
 	    getsockname(listener, (struct sockaddr *)&address, &size))
 		error(EXIT_FAILURE, errno, "listening on port %u", ntohs(address.sin_port));
 	err = evsched_open(&main_loop, NULL);
