@@ -29,6 +29,18 @@ debian_mirror() {
 		"Release: $1" 'Component: main' | sed -n 1p
 }
 
+# debian_sources SUITE: the ends of apt's source lines for any SUITE, on this machine's mirrors.
+debian_sources() {
+	local mirror security
+
+	mirror=$(debian_mirror "$(debian_suite)")
+	security=$(debian_mirror "$(debian_suite)-security")
+	[ -n "$mirror" ] || die "apt has no source for $(debian_suite) main; add one"
+	echo "$mirror $1 main"
+	# Debian 12 has Linux 6.12 only in its security suite, which some machines do not list.
+	[[ $1 == *-backports ]] || echo "${security:-${mirror%/}-security} $1-security main"
+}
+
 # cached DIR COMMAND...: fills DIR once, by running COMMAND in it. Concurrent callers wait for the
 # first, and an interrupted fill starts again.
 cached() {

@@ -4,16 +4,11 @@
 # who may use sudo, and this repository's last commit at file:///srv/evsched.git.
 
 bootstrap() {
-	local mirror security
-
-	mirror=$(debian_mirror "$(debian_suite)")
-	security=$(debian_mirror "$(debian_suite)-security")
 	# shellcheck disable=SC2016
-	mmdebstrap --quiet --variant=minbase --include=git,make,sudo \
-		--customize-hook='chroot "$1" useradd --create-home newcomer' \
+	debian_sources "$1" | sed 's/^/deb /' | mmdebstrap --quiet --variant=minbase \
+		--include=git,make,sudo --customize-hook='chroot "$1" useradd --create-home newcomer' \
 		--customize-hook='echo "newcomer ALL=(ALL) NOPASSWD: ALL" >"$1/etc/sudoers.d/newcomer"' \
-		"$1" root.tar "deb $mirror $1 main" \
-		"deb ${security:-${mirror%/}-security} $1-security main"
+		"$1" root.tar -
 }
 
 remove_root() {
