@@ -54,11 +54,13 @@ clean:
 
 define HELP
 make              the tools, and the module if the running kernel's headers (or KDIR) are there
+make module       only the module; "make install-module" installs it without DKMS
+make examples     the programs of user/examples, in build/examples
 make deps         install the packages that "make" and "make install" need
 make demo         show evsched at work in a throwaway guest
 make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
 make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build
-make test-install as root: the README and the packages in fresh Debian systems
+make test-install as root: the README and both installations in fresh Debian systems
 make test-page    test the HTML reports in Chromium
 make suites       list the suites
 make bench        compare with other event loops
