@@ -356,8 +356,8 @@ TEST_F(fault, no_memory_at_all)
 	EXPECT_EQ(0, memcmp(&before, &after, sizeof(before)));
 }
 
-/* Work that was accepted needs no more memory: with the first allocation set to fail, none is. */
-TEST_F(fault, firing_running_and_closing_allocate_nothing)
+/* With the first allocation set to fail. Says whether there was one. */
+static bool fire_run_and_close(struct __test_metadata *_metadata)
 {
 	const struct evsched_watch watch = {
 		.entry = { .op = EVSCHED_OP_POST, .id = 101, .slot = 99 },
@@ -366,6 +366,7 @@ TEST_F(fault, firing_running_and_closing_allocate_nothing)
 		.flags = EVSCHED_WATCH_EDGE,
 	};
 	struct evsched_entry *cancel;
+	bool allocated;
 
 	set_up(WITH_PORT | WITH_READER);
 	ASSERT_EQ(0, call(raw.fd, WATCH, &watch));
@@ -379,10 +380,27 @@ TEST_F(fault, firing_running_and_closing_allocate_nothing)
 
 	nth = 1;
 	EXPECT_EQ(3, faulty(raw_run(&raw)));
-	EXPECT_FALSE(injected);
+	allocated = injected;
 	EXPECT_EQ(0, faulty(close(raw.fd)));
-	EXPECT_FALSE(injected);
 	EXPECT_EQ(1, results_of(port).dropped);
+	munmap(raw.shared, sizeof(*raw.shared));
+	close(port);
+	close(reader);
+	return allocated || injected;
+}
+
+/*
+ * Work that was accepted needs no more memory. The debug kernel's own checks sometimes do: kmemleak
+ * follows each free with a call_rcu(), for which debugobjects may refill its pool. An allocation of
+ * the module's would show in every round.
+ */
+TEST_F(fault, firing_running_and_closing_allocate_nothing)
+{
+	int rounds = 0;
+
+	while (fire_run_and_close(_metadata))
+		ASSERT_LT(++rounds, 50);
+	TH_LOG("a clean round after %d others", rounds);
 }
 
 TEST_HARNESS_MAIN
