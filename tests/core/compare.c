@@ -9,8 +9,9 @@
 #define SAME	SIZE_MAX
 #define CONTEXT 12 /* lines shown before a difference */
 
-#define COMPARED_FLAGS \
-	(EVSCHED_F_INTERVAL | EVSCHED_F_KEYED | EVSCHED_F_OUTSIDE | EVSCHED_F_TIMED_OUT)
+#define COMPARED_FLAGS                                                                    \
+	(EVSCHED_F_INTERVAL | EVSCHED_F_KEYED | EVSCHED_F_OUTSIDE | EVSCHED_F_TIMED_OUT | \
+	 EVSCHED_F_WATCH)
 
 unsigned int patience;
 

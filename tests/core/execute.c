@@ -10,6 +10,7 @@
 #define GUARD	     0 /* the guard's number, and the number of no item */
 #define GUARD_PERIOD (300 * EVSCHED_MSEC)
 #define LAST_RUNS    4
+#define MAX_WATCHES  300 /* in-process, each takes a descriptor */
 
 /* An own frame or idle request keeps its place against so many from ports (docs/contract.md). */
 #define EXACT_REQUESTS 256
@@ -31,6 +32,7 @@ static struct {
 	unsigned int runs[SCRIPTS];
 	int64_t paint_ids[MAX_ITEMS];
 	unsigned int paints;
+	unsigned int watches;
 
 	bool port_open[PORTS];
 	unsigned int outside_requests;
@@ -157,6 +159,8 @@ static struct request request_of(const struct step *step, unsigned int repeat)
 		request.time = step->time + twist * 37 % 101 * EVSCHED_USEC;
 	if (step->verb >= DO_TIMER)
 		request.flags |= EVSCHED_F_TIMER;
+	if (step->watch && x.watches++ < MAX_WATCHES)
+		request.flags |= EVSCHED_F_WATCH;
 	if (step->verb == DO_KEYED) {
 		request.flags |= EVSCHED_F_KEYED;
 		request.key = step->key + twist % 700;
@@ -344,9 +348,10 @@ static void on_call(struct client *client, const struct evsched_call *call)
 		x.ops->stop();
 		return;
 	}
-	if (!(call->flags & EVSCHED_F_INTERVAL))
+	/* On the real clock no guard would end the wait for a watch's next wake-up. */
+	if (!(call->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)))
 		ended(number);
-	else if (!x.fuel)
+	else if (!x.fuel || x.program->real)
 		cancel(number);
 	run_body(items[number].body);
 	x.self = 0;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* libevsched as a subject. While it is observed, its events are held against its callbacks. */
 #include <error.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 
 #include "subject.h"
 
@@ -108,6 +110,15 @@ static void library_stop(void)
 		evsched_stop(loop);
 }
 
+static int ready_file(void)
+{
+	static int fd = -1;
+
+	if (fd < 0)
+		fd = eventfd(1, EFD_CLOEXEC);
+	return fd;
+}
+
 static int64_t library_post(const struct request *request)
 {
 	const struct evsched_item item = { .label = "own",
@@ -119,6 +130,8 @@ static int64_t library_post(const struct request *request)
 
 	if (request->flags & EVSCHED_F_KEYED)
 		return evsched_keyed_job(loop, &item, arg, request->key);
+	if (request->flags & EVSCHED_F_WATCH)
+		return evsched_watch(loop, &item, arg, ready_file(), POLLIN, EVSCHED_WATCH_EDGE);
 	if (request->absolute)
 		return evsched_timer_at(loop, &item, arg, request->time, request->period);
 	if (request->flags & EVSCHED_F_TIMER)

@@ -202,6 +202,9 @@ static void start(struct item *item)
 		/* Rule 6: an interval keeps its grid. */
 		callback.missed = (m.clock - was.due) / was.period;
 		item->due += (callback.missed + 1ULL) * was.period;
+	} else if (was.flags & EVSCHED_F_WATCH) {
+		/* It keeps its id and its place in the quota, and its file never wakes again. */
+		item->due = NEVER;
 	} else {
 		take_out(item);
 		results_of(was.sender)->ran++;

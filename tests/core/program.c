@@ -31,7 +31,8 @@ enum step_flag {
 	F_PORT = 1,
 	F_SECOND_PORT = 2,
 	F_UNREF = 4,
-	F_VARY = 8
+	F_VARY = 8,
+	F_WATCH = 16
 };
 
 /* Few and round, so that deadlines often tie with each other and with vsyncs. */
@@ -97,6 +98,9 @@ static struct step decode_step(const uint8_t *bytes)
 	if (step.verb > DO_REF)
 		step.count = 1;
 	switch (step.verb) {
+	case DO_TASK:
+		step.watch = flags & F_WATCH && step.port == OWNER;
+		break;
 	case DO_JOB:
 	case DO_TICK:
 	case DO_KEYED:
@@ -199,7 +203,7 @@ void program_generate(struct code *code, uint64_t seed)
 	for (int i = 0; i < 3; i++)
 		generator[i] = mixed >> 16 * (i + 1);
 	large = !below(8);
-	flags = below(16);
+	flags = below(32);
 	bodies = 1 + below(BODIES);
 	span = below(3) ? ARRAY_SIZE(times) : 5;
 	steps = 4 + below(below(4) ? 30 : MAX_STEPS - 4);
@@ -225,7 +229,7 @@ void program_generate(struct code *code, uint64_t seed)
 		if (!below(large ? 2 : 4))
 			step[B_COUNT] = below(large ? ARRAY_SIZE(counts) : SMALL_COUNTS);
 		step[B_WHEN] = below(large ? ARRAY_SIZE(runs) : 7);
-		step[B_FLAGS] = below(16) & (flags | F_SECOND_PORT);
+		step[B_FLAGS] = below(32) & (flags | F_SECOND_PORT);
 	}
 }
 
@@ -257,6 +261,8 @@ static void print_post(const struct step *step, FILE *out)
 		print_time("every=", step->period, out);
 	if (step->verb == DO_KEYED)
 		fprintf(out, " key=%" PRIu64, step->key);
+	if (step->watch)
+		fputs(" watch", out);
 	if (step->unref)
 		fputs(" unref", out);
 	if (step->port != OWNER)

@@ -77,6 +77,7 @@ struct step {
 	int port;
 	uint8_t prio;
 	bool unref;
+	bool watch; /* an own task comes from an edge-triggered watch of a file that is ready */
 	bool vary; /* each repeat has another priority, time and key */
 
 	/* For steps that act on an item. */

@@ -23,7 +23,7 @@ struct request {
 	uint64_t period;
 	uint64_t key;
 	int64_t id; /* out, for a port */
-	uint16_t flags; /* EVSCHED_F_TIMER, _KEYED, _UNREF */
+	uint16_t flags; /* EVSCHED_F_TIMER, _KEYED, _WATCH, _UNREF */
 	uint8_t kind;
 	uint8_t prio;
 	bool absolute;
