@@ -24,12 +24,12 @@ static pid_t start(const char *program, const char *argument)
 }
 
 /* Returns false once the example has closed its terminal. */
-static bool look(int ms)
+static bool look(uint64_t timeout)
 {
 	ssize_t size;
 	char *clear;
 
-	if (!poll_one(terminal, POLLIN, ms))
+	if (!poll_events(terminal, POLLIN, timeout))
 		return true;
 	size = read(terminal, screen + shown, sizeof(screen) - shown - 1);
 	if (size <= 0)
@@ -55,7 +55,7 @@ static long wait_for_port(void)
 {
 	long port = -1;
 
-	(void)eventually(!look(100) || (port = figure(screen, "listening on 127.0.0.1:")) > 0);
+	(void)eventually(!look(100 * MS) || (port = figure(screen, "listening on 127.0.0.1:")) > 0);
 	return port;
 }
 
@@ -72,9 +72,9 @@ static int connect_to(long port)
 
 static int finish(pid_t child)
 {
-	if (!eventually(!look(100)))
+	if (!eventually(!look(100 * MS)))
 		kill(child, SIGKILL);
-	return reap(child);
+	return join(child);
 }
 
 FIXTURE(dashboard)
@@ -101,10 +101,10 @@ FIXTURE_TEARDOWN(dashboard)
 /* Types a key every 23 ms, so that they meet every phase of a frame, and asks for the figures. */
 static void use(struct __test_metadata *_metadata, FIXTURE_DATA(dashboard) * self, uint64_t ns)
 {
-	const uint64_t end = monotonic_ns() + ns;
+	const uint64_t end = now_ns() + ns;
 
-	while (monotonic_ns() < end) {
-		const uint64_t next = monotonic_ns() + 23 * MS;
+	while (now_ns() < end) {
+		const uint64_t next = now_ns() + 23 * MS;
 
 		ASSERT_EQ(1, write(terminal, "k", 1));
 		if (self->keys++ % 10 == 0) {
@@ -115,8 +115,8 @@ static void use(struct __test_metadata *_metadata, FIXTURE_DATA(dashboard) * sel
 			EXPECT_EQ(++self->clients, figure(reply, "\nclients "));
 			close(server);
 		}
-		for (uint64_t now; (now = monotonic_ns()) < next;) {
-			const bool alive = look(1 + (next - now) / MS);
+		for (uint64_t now; (now = now_ns()) < next;) {
+			const bool alive = look(MS + next - now);
 
 			ASSERT_TRUE(alive);
 		}
@@ -206,7 +206,7 @@ TEST(echo_serves_others_while_one_client_does_not_read)
 
 	for (size_t i = 0; i < sizeof(out); i++)
 		out[i] = i % 251;
-	while (poll_one(slow, POLLOUT, 200)) {
+	while (poll_events(slow, POLLOUT, 200 * MS)) {
 		size = send(slow, out + sent % 251, sizeof(out) - 251, MSG_DONTWAIT);
 		ASSERT_LT(0, size);
 		sent += size;

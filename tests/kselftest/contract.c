@@ -256,16 +256,16 @@ static uint64_t deadline;
 
 static void check_not_early(struct spec *self)
 {
-	EXPECT_LE(deadline, monotonic_ns());
+	EXPECT_LE(deadline, now_ns());
 	self->after = 1 + self->runs * 37 % 50 * 20 * US;
-	deadline = monotonic_ns() + self->after;
+	deadline = now_ns() + self->after;
 }
 
 TEST_F(real, rule6_a_timer_is_never_early)
 {
 	struct spec *timer = TASK("T", .after = MS, .body = check_not_early, .times = 50);
 
-	deadline = monotonic_ns() + timer->after;
+	deadline = now_ns() + timer->after;
 	post(timer);
 	EXPECT_EQ(0, evsched_run(loop));
 	EXPECT_EQ(50, timer->runs);
@@ -301,7 +301,7 @@ static void check_grid(struct spec *self)
 
 	if (next)
 		EXPECT_EQ(next, self->call.due);
-	EXPECT_LE(self->call.due + self->call.missed * self->every, monotonic_ns());
+	EXPECT_LE(self->call.due + self->call.missed * self->every, now_ns());
 	next = self->call.due + (self->call.missed + 1) * self->every;
 	if (self->runs == 3)
 		sleep_ns(3 * self->every);

@@ -7,15 +7,15 @@
 
 #define NO_LIMIT UINT64_MAX
 
-static bool readable(int ms)
+static bool readable(uint64_t timeout)
 {
-	return poll_one(evsched_fd(loop), POLLIN, ms) & POLLIN;
+	return poll_events(evsched_fd(loop), POLLIN, timeout) & POLLIN;
 }
 
 /* What a host does: wait, dispatch, and find the descriptor quiet again. */
 static void serve(void)
 {
-	EXPECT_TRUE(readable(PATIENCE_MS));
+	EXPECT_TRUE(readable(PATIENCE));
 	EXPECT_EQ(0, evsched_dispatch(loop, NO_LIMIT));
 	EXPECT_FALSE(readable(0));
 }
@@ -24,7 +24,7 @@ TEST_F(real, an_empty_loop_is_quiet)
 {
 	EXPECT_FALSE(readable(0));
 	EXPECT_EQ(0, evsched_dispatch(loop, NO_LIMIT));
-	EXPECT_FALSE(readable(10));
+	EXPECT_FALSE(readable(10 * MS));
 }
 
 TEST_F(real, a_post_before_the_descriptor_was_asked_for)
@@ -56,7 +56,7 @@ TEST_F(real, a_far_timer_leaves_it_quiet)
 {
 	EXPECT_FALSE(readable(0));
 	post(TASK("far", .after = 3600 * EVSCHED_SEC));
-	EXPECT_FALSE(readable(10));
+	EXPECT_FALSE(readable(10 * MS));
 	post(TASK("near", .after = 2 * MS));
 	serve();
 	EXPECT_ORDER("near");
@@ -68,7 +68,7 @@ TEST_F(real, timers_and_frames_from_callbacks_make_it_readable)
 
 	post(TASK("T", THEN(FRAME("F", THEN(IDLE("I", THEN(IDLE("I", THEN(last)))))))));
 	while (last->runs < 3) {
-		ASSERT_TRUE(readable(PATIENCE_MS));
+		ASSERT_TRUE(readable(PATIENCE));
 		EXPECT_EQ(0, evsched_dispatch(loop, NO_LIMIT));
 	}
 	EXPECT_ORDER("T F I I V V V");
@@ -97,7 +97,7 @@ TEST_F(real, an_edge_triggered_epoll_is_woken_each_time)
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, evsched_fd(loop), &event));
 	for (int i = 0; i < 6; i++) {
 		post(TASK("T", .after = i % 2 * MS));
-		ASSERT_EQ(1, epoll_wait(epoll, &event, 1, PATIENCE_MS));
+		ASSERT_EQ(1, epoll_wait(epoll, &event, 1, PATIENCE / MS));
 		EXPECT_EQ(0, evsched_dispatch(loop, NO_LIMIT));
 		EXPECT_ORDER("T");
 	}
@@ -109,7 +109,7 @@ TEST_F(real, it_stays_readable_while_work_is_left)
 	post(TASK("A", THEN(TASK("B", .stops = true, THEN(JOB("J"))))));
 	EXPECT_EQ(1, evsched_dispatch(loop, 0));
 	EXPECT_ORDER("A");
-	EXPECT_TRUE(readable(PATIENCE_MS));
+	EXPECT_TRUE(readable(PATIENCE));
 	EXPECT_EQ(1, evsched_dispatch(loop, NO_LIMIT));
 	EXPECT_ORDER("B");
 	serve();
@@ -127,11 +127,11 @@ TEST_F(virtual, no_task_starts_after_the_budget)
 
 TEST_F(real, the_budget_ends_an_endless_chain)
 {
-	const uint64_t began = monotonic_ns();
+	const uint64_t began = now_ns();
 
 	post(TASK("T", .times = UINT32_MAX));
 	EXPECT_EQ(1, evsched_dispatch(loop, 5 * MS));
-	EXPECT_LE(began + 5 * MS, monotonic_ns());
+	EXPECT_LE(began + 5 * MS, now_ns());
 }
 
 static struct evsched_port *flooded;

@@ -87,10 +87,10 @@ TEST_F(real, the_longest_times_do_not_wrap)
 
 TEST_F(real, einval_for_advancing_a_real_clock)
 {
-	const uint64_t before = monotonic_ns(), now = evsched_now(loop);
+	const uint64_t before = now_ns(), now = evsched_now(loop);
 
 	EXPECT_LE(before, now);
-	EXPECT_LE(now, monotonic_ns());
+	EXPECT_LE(now, now_ns());
 	EXPECT_EQ(-EINVAL, evsched_advance(loop, MS));
 	still_works();
 }
@@ -248,7 +248,7 @@ TEST_F(virtual, eperm_in_the_child_of_a_fork)
 		still_works();
 		_exit(0);
 	}
-	EXPECT_EQ(0, reap(child));
+	EXPECT_EQ(0, join(child));
 	RUN("parent's file");
 	still_works();
 }
@@ -269,7 +269,7 @@ TEST_F(virtual, a_child_that_returns_from_a_callback_runs_no_other)
 	result = evsched_run(loop);
 	if (!forked)
 		_exit(result != -EPERM || strcmp(order, "fork") != 0);
-	EXPECT_EQ(0, reap(forked));
+	EXPECT_EQ(0, join(forked));
 	EXPECT_EQ(0, result);
 	EXPECT_ORDER("fork J T");
 }
@@ -315,7 +315,7 @@ TEST_F(real, enospc_past_the_limit_on_ports)
 {
 	static struct evsched_port *ports[EVSCHED_PORTS_MAX + 1];
 
-	raise_file_limit(3 * EVSCHED_PORTS_MAX);
+	allow_files(3 * EVSCHED_PORTS_MAX);
 	for (int i = 0; i < EVSCHED_PORTS_MAX; i++)
 		ports[i] = open_port(0);
 	EXPECT_EQ(-ENOSPC, evsched_port_create(&ports[EVSCHED_PORTS_MAX], loop, 0));

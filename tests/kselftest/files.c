@@ -144,10 +144,10 @@ TEST_F(real, a_watch_holds_its_file_open_until_it_is_cancelled)
 	ASSERT_EQ(0, socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends));
 	watch(reader, ends[0], POLLIN, 0);
 	close(ends[0]);
-	EXPECT_EQ(0, poll_one(ends[1], POLLIN, 0));
+	EXPECT_EQ(0, poll_events(ends[1], POLLIN, 0));
 	put("x");
 	RUN("R");
-	EXPECT_TRUE(poll_one(ends[1], POLLIN, PATIENCE_MS) & POLLHUP);
+	EXPECT_TRUE(poll_events(ends[1], POLLIN, PATIENCE) & POLLHUP);
 }
 
 TEST_F(real, cancelling_and_closing_hangs_up_at_once)
@@ -158,7 +158,7 @@ TEST_F(real, cancelling_and_closing_hangs_up_at_once)
 	watch(reader, ends[0], POLLIN, 0);
 	EXPECT_EQ(0, evsched_cancel(loop, reader->id));
 	close(ends[0]);
-	EXPECT_TRUE(poll_one(ends[1], POLLIN, 0) & POLLHUP);
+	EXPECT_TRUE(poll_events(ends[1], POLLIN, 0) & POLLHUP);
 }
 
 TEST_F(real, hang_ups_always_count)
@@ -215,11 +215,11 @@ TEST_F(real, a_pidfd)
 	ASSERT_EQ(0, pipe(ends));
 	child = fork();
 	if (!child)
-		_exit(poll_one(ends[0], POLLIN, PATIENCE_MS) != POLLIN);
+		_exit(poll_events(ends[0], POLLIN, PATIENCE) != POLLIN);
 	watch(TASK("exited", .times = 1), syscall(SYS_pidfd_open, child, 0), POLLIN, 0);
 	post(TASK("put", .after = MS, .body = put_one));
 	RUN("put exited");
-	EXPECT_EQ(0, reap(child));
+	EXPECT_EQ(0, join(child));
 }
 
 TEST_F(virtual, a_ready_file_runs_before_the_clock_jumps)

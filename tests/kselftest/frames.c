@@ -134,10 +134,10 @@ TEST_F(real, rule3_a_hidden_loop_has_no_clock)
 	hide(NULL);
 	post(FRAME("F"));
 	EXPECT_EQ(0, evsched_dispatch(loop, UINT64_MAX));
-	EXPECT_EQ(0, poll_one(fd, POLLIN, 30));
+	EXPECT_EQ(0, poll_events(fd, POLLIN, 30 * MS));
 	EXPECT_ORDER("");
 	show(NULL);
-	EXPECT_EQ(POLLIN, poll_one(fd, POLLIN, PATIENCE_MS));
+	EXPECT_EQ(POLLIN, poll_events(fd, POLLIN, PATIENCE));
 	RUN("F");
 }
 
@@ -157,7 +157,7 @@ static void check_grid(struct spec *self)
 	const struct evsched_frame *frame = &self->call.frame;
 
 	EXPECT_EQ(last.number + 1, frame->number);
-	EXPECT_LE(frame->time, monotonic_ns());
+	EXPECT_LE(frame->time, now_ns());
 	if (last.number) {
 		EXPECT_LT(last.time, frame->time);
 		EXPECT_EQ(0, (frame->time - last.time) % (3 * MS));

@@ -34,11 +34,16 @@ build/tests/kselftest/$1: $2 tests/kselftest/settings | $(KSRC)/.ready
 	$$(Q)printf 'evsched:%s\n' $(notdir $2) >$$@/kselftest-list.txt
 endef
 
-# $(call hazard-suite,NAME,TOPICS,VARIANT[,ONLY THESE KERNELS])
-hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))$(call \
-	guest-suite,$1,build/tests/kselftest/$1,$(call kselftest-run,$1),--timeout 1500,$4)
+build/tests/queues/%/queues.ko: tests/vm/queues/Kbuild tests/vm/queues/kmod/main.c
+	$(call step,KBUILD)
+	+$(Q)MODULE_SOURCES=$(CURDIR)/tests/vm/queues scripts/build-module $* $(@D) $(KBUILD_FLAGS)
 
-$(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain)
+# $(call hazard-suite,NAME,TOPICS,VARIANT,KERNELS)
+hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))$(foreach k,$4,$(call \
+	guest-suite,$1,build/tests/kselftest/$1 $(if $(filter queues,$2),build/tests/queues/$k/queues.ko), \
+	$(call kselftest-run,$1),--timeout 1500,$k))
+
+$(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain,6.12 6.1 rt latest debug)
 $(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools module-6.12, \
 	tests/kselftest/pause-guest $(call hazard-programs,suspend,plain))
 $(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)

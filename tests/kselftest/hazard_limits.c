@@ -221,6 +221,24 @@ FIXTURE_SETUP(user)
 FIXTURE_TEARDOWN_PARENT(user)
 {
 	EXPECT_EQ(0, write_file(PARAMETER("user_memory_mb"), "%d", USER_MEMORY_MB));
+	EXPECT_EQ(0, write_file(PARAMETER("user_loops"), "%d", USER_LOOPS));
+	EXPECT_EQ(0, write_file(PARAMETER("user_watches"), "%d", USER_WATCHES));
+}
+
+TEST_F(user, a_lowered_limit_holds_for_root_and_takes_nothing_away)
+{
+	struct evsched_loop *loop = open_loop();
+	const int fd = eventfd(1, 0);
+
+	ASSERT_GT(watch(loop, fd), 0);
+	ASSERT_EQ(0, write_file(PARAMETER("user_loops"), "0"));
+	ASSERT_EQ(0, write_file(PARAMETER("user_watches"), "0"));
+	EXPECT_EQ(-ENOSPC, create());
+	EXPECT_EQ(-ENOSPC, watch(loop, fd));
+	EXPECT_EQ(1, run_one(loop));
+	ASSERT_EQ(0, write_file(PARAMETER("user_watches"), "2"));
+	EXPECT_GT(watch(loop, fd), 0);
+	EXPECT_EQ(-ENOSPC, watch(loop, fd));
 }
 
 /* Whether another user can have one of each while the first is at a limit. */

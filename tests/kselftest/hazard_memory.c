@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who pays for a loop's memory, and readers that do not keep up. */
+#include <sys/eventfd.h>
+
 #include "support/harness.h"
 #include "support/loops.h"
 
@@ -40,6 +42,28 @@ TEST(the_owners_cgroup_pays_for_the_items)
 	before = charged(CGROUP("items"));
 	ASSERT_GE(call(loop, GROW, EVSCHED_ITEMS_DEFAULT), EVSCHED_ITEMS_DEFAULT);
 	EXPECT_GE(charged(CGROUP("items")) - before, EVSCHED_ITEMS_DEFAULT * 64);
+}
+
+TEST(the_owners_cgroup_pays_for_the_watches)
+{
+	const int count = 16384;
+	struct raw raw;
+	long long before;
+	int file = -1;
+
+	cgroup_enter(CGROUP("watches"), 0);
+	raw = raw_open(create(.max_watches = count));
+	ASSERT_GE(call(raw.fd, GROW, count), count);
+	before = charged(CGROUP("watches"));
+	for (int i = 0; i < count; i++) {
+		struct evsched_watch watch = { .entry = { .id = 2 * i + 1, .slot = i } };
+
+		if (i % 256 == 0)
+			file = eventfd(0, 0);
+		watch.fd = file;
+		ASSERT_EQ(0, call(raw.fd, WATCH, &watch));
+	}
+	EXPECT_GE(charged(CGROUP("watches")) - before, count * 128 - SLACK);
 }
 
 TEST(a_readers_opener_pays_for_it)

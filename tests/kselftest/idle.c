@@ -92,22 +92,22 @@ static void spin_until_timed_out(struct spec *self)
 
 TEST_F(real, rule7_a_timeout_breaks_into_endless_tasks)
 {
-	const uint64_t began = monotonic_ns();
+	const uint64_t began = now_ns();
 	struct spec *idle = post(IDLE("I", .after = 5 * MS));
 
 	post(TASK("t", .body = spin_until_timed_out));
 	EXPECT_EQ(0, evsched_run(loop));
 	EXPECT_EQ(EVSCHED_F_TIMED_OUT, idle->call.flags & EVSCHED_F_TIMED_OUT);
-	EXPECT_LE(began + 5 * MS, monotonic_ns());
+	EXPECT_LE(began + 5 * MS, now_ns());
 }
 
 TEST_F(real, rule7_a_chain_of_idle_callbacks_does_not_spin)
 {
-	const uint64_t began = monotonic_ns();
+	const uint64_t began = now_ns();
 
 	post(IDLE("I", .times = 3));
 	RUN("I I I");
-	EXPECT_LE(began + 2 * EVSCHED_IDLE_MAX, monotonic_ns());
+	EXPECT_LE(began + 2 * EVSCHED_IDLE_MAX, now_ns());
 }
 
 TEST_HARNESS_MAIN

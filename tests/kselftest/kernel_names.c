@@ -142,7 +142,7 @@ TEST_F(real, rule10_a_name_keeps_the_loop_running_for_other_processes)
 		_exit(!eventually(task_state(owner) == 'S') || evsched_port_open(&port, "ui", 0) ||
 		      send_task(port, "hello", EVSCHED_NORMAL));
 	EXPECT_EQ(1, evsched_run(loop));
-	EXPECT_EQ(0, reap(child));
+	EXPECT_EQ(0, join(child));
 	EXPECT_ORDER("hello");
 	EXPECT_EQ(child, received.pid);
 }
@@ -195,7 +195,7 @@ TEST_F(real, a_port_passed_to_another_user_stamps_that_user)
 	EXPECT_TRUE(pass_descriptor(sockets[0], &fd, true));
 	evsched_port_close(port);
 	RUN("passed");
-	EXPECT_EQ(0, reap(child));
+	EXPECT_EQ(0, join(child));
 	EXPECT_EQ(child, received.pid);
 	EXPECT_EQ(STRANGER, received.uid);
 }

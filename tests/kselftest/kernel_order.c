@@ -26,7 +26,7 @@ static void arrive(char source)
 		child = fork();
 		if (!child)
 			_exit(source == 'f' ? eventfd_write(file, 1) : send_task(port, "o", 0));
-		EXPECT_EQ(0, reap(child));
+		EXPECT_EQ(0, join(child));
 	}
 }
 
@@ -65,9 +65,9 @@ static uint64_t before_wake, after_wake;
 
 static void wake_file_twice(struct spec *self)
 {
-	before_wake = monotonic_ns();
+	before_wake = now_ns();
 	eventfd_write(file, 1);
-	after_wake = monotonic_ns();
+	after_wake = now_ns();
 	sleep_ns(2 * MS);
 	eventfd_write(file, 1);
 }

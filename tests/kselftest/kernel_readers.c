@@ -33,11 +33,11 @@ TEST_F(virtual, each_reader_gets_every_event)
 	post(TASK("T", THEN(JOB("J"))));
 	RUN("T J");
 	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
-		EXPECT_EQ(POLLIN, poll_one(readers[i], POLLIN, PATIENCE_MS));
+		EXPECT_EQ(POLLIN, poll_events(readers[i], POLLIN, PATIENCE));
 		EXPECT_FALSE(drain(readers[i]));
 		EXPECT_EVENTS("loop: post:T start:T post:J end:T start:J end:J");
 		check_events(events, event_count, NULL);
-		EXPECT_EQ(0, poll_one(readers[i], POLLIN, 0));
+		EXPECT_EQ(0, poll_events(readers[i], POLLIN, 0));
 	}
 }
 
@@ -92,7 +92,7 @@ TEST_F(virtual, a_reader_sees_what_was_dropped_and_then_the_end)
 	EXPECT_EQ(0, evsched_dispatch(loop, UINT64_MAX));
 	post(TASK("unsent"));
 	reopen((struct evsched_config){});
-	EXPECT_TRUE(eventually(poll_one(reader, 0, 0) & POLLHUP));
+	EXPECT_TRUE(eventually(poll_events(reader, 0, 0) & POLLHUP));
 	EXPECT_TRUE(drain(reader));
 	EXPECT_TRUE(find_event(EVSCHED_EV_CANCEL, "L")->flags & EVSCHED_F_DROPPED);
 	EXPECT_TRUE(find_event(EVSCHED_EV_CANCEL, "unsent")->flags & EVSCHED_F_DROPPED);

@@ -177,12 +177,12 @@ TEST_F(real, a_port_polls_writable_while_there_is_room)
 {
 	open_small(2, EVSCHED_OPEN_NONBLOCK);
 	for (int i = 0; i < 2; i++) {
-		EXPECT_EQ(POLLOUT, poll_one(evsched_port_fd(port), POLLOUT, 0));
+		EXPECT_EQ(POLLOUT, poll_events(evsched_port_fd(port), POLLOUT, 0));
 		EXPECT_EQ(0, send_task(port, "T", EVSCHED_NORMAL));
 	}
-	EXPECT_EQ(0, poll_one(evsched_port_fd(port), POLLOUT, 0));
+	EXPECT_EQ(0, poll_events(evsched_port_fd(port), POLLOUT, 0));
 	EXPECT_EQ(0, evsched_dispatch(loop, UINT64_MAX));
-	EXPECT_EQ(POLLOUT, poll_one(evsched_port_fd(port), POLLOUT, PATIENCE_MS));
+	EXPECT_EQ(POLLOUT, poll_events(evsched_port_fd(port), POLLOUT, PATIENCE));
 	close_port(NULL);
 }
 

@@ -42,7 +42,7 @@ TEST_F_TIMEOUT(virtual, a_million_timers_and_ten_thousand_watches, 600)
 {
 	const struct evsched_item timer = { "timer", on_timer }, file = { "file", on_file };
 
-	raise_file_limit(2 * WATCHES + 100);
+	allow_files(2 * WATCHES + 100);
 	reopen((struct evsched_config){ .flags = EVSCHED_LOOP_VIRTUAL,
 					.max_items = TIMERS + WATCHES,
 					.max_watches = WATCHES });

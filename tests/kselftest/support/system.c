@@ -3,7 +3,6 @@
 #include <grp.h>
 #include <limits.h>
 #include <linux/userfaultfd.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,12 +11,9 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "system.h"
@@ -28,22 +24,6 @@ void fail_at(const char *file, int line, const char *what)
 {
 	fprintf(stderr, "# %s:%d: failed: %s (errno: %m)\n", file, line, what);
 	abort();
-}
-
-uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * EVSCHED_SEC + now.tv_nsec;
-}
-
-void sleep_ns(uint64_t ns)
-{
-	struct timespec left = { .tv_sec = ns / EVSCHED_SEC, .tv_nsec = ns % EVSCHED_SEC };
-
-	while (nanosleep(&left, &left))
-		;
 }
 
 /* SplitMix64: any seed is as good as any other. */
@@ -104,14 +84,6 @@ pid_t spawn(void)
 	return pid;
 }
 
-int join(pid_t pid)
-{
-	int status;
-
-	must(TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid);
-	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
 void kill_and_join(pid_t pid)
 {
 	must(!kill(pid, SIGKILL));
@@ -126,11 +98,6 @@ void stop_process(pid_t pid)
 	must(waitpid(pid, &status, WUNTRACED) == pid && WIFSTOPPED(status));
 }
 
-bool asleep(pid_t tid)
-{
-	return strchr("SD", read_text("State:", "/proc/%d/status", tid)[0]);
-}
-
 void become(uid_t uid)
 {
 	struct stat device;
@@ -141,11 +108,6 @@ void become(uid_t uid)
 	/* A change of user resets both. */
 	prctl(PR_SET_DUMPABLE, 1);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
-void allow_files(unsigned int count)
-{
-	must(!setrlimit(RLIMIT_NOFILE, &(struct rlimit){ count, count }));
 }
 
 int write_file(const char *path, const char *format, ...)
@@ -194,14 +156,6 @@ void cgroup_enter(const char *cgroup, pid_t pid)
 	must(!mkdir(cgroup, 0755) || errno == EEXIST);
 	snprintf(path, sizeof(path), "%s/cgroup.procs", cgroup);
 	must(!write_file(path, "%d", pid));
-}
-
-int poll_events(int fd, short events, uint64_t timeout)
-{
-	struct pollfd entry = { .fd = fd, .events = events };
-
-	must(TEMP_FAILURE_RETRY(poll(&entry, 1, timeout / MS)) >= 0);
-	return entry.revents;
 }
 
 static int pass_fd(int socket, int fd)
