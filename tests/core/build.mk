@@ -1,9 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 
 CFLAGS_tests/core := -Wno-unused-parameter
-CFLAGS_tests/core/raw.c = $(CFLAGS_tests/kselftest)
-TIDYOPTIONS_tests/core/raw.c = $(TIDYOPTIONS_tests/kselftest)
-GENERATED_tests/core/raw.c := $(KSRC)/.ready
+
+# The programs that are the core's host themselves.
+CORE_HOSTED := raw corners
+
+define core-hosted-rule
+CFLAGS_tests/core/$1.c = $$(CFLAGS_tests/kselftest)
+TIDYOPTIONS_tests/core/$1.c = $$(TIDYOPTIONS_tests/kselftest)
+GENERATED_tests/core/$1.c := $(KSRC)/.ready
+$$(call program,build/tests/core/$1,tests/core/$1.c,san)
+$$(call program,build/tests/core/cov/$1,tests/core/$1.c tests/core/flush-counts.c,cov)
+$$(call host-suite,core-$1,build/tests/core/$1,build/tests/core/$1)
+endef
+$(foreach t,$(CORE_HOSTED),$(eval $(call core-hosted-rule,$t)))
 
 # Only the library is under test, so the model is compiled plain for the instrumented builds too.
 CORE_MODEL := $(addprefix tests/core/,model.c library.c program.c execute.c compare.c)
@@ -12,10 +22,8 @@ CORE_PROPERTY := tests/core/property.c $(CORE_MODEL)
 $(call program,build/tests/core/property,$(CORE_PROPERTY))
 $(call program,build/tests/core/property-san,$(call objects,$(CORE_PROPERTY)),san)
 $(call program,build/tests/core/property-32,$(CORE_PROPERTY),m32)
-$(call program,build/tests/core/raw,tests/core/raw.c,san)
 $(call program,build/tests/fuzz/core,tests/core/fuzz.c $(call objects,$(CORE_MODEL)),fuzz)
 
-$(call host-suite,core-raw,build/tests/core/raw,build/tests/core/raw)
 $(call host-suite,property-san,build/tests/core/property-san, \
 	build/tests/core/property-san -e user -n 1000)
 $(call guest-suite,property,build/tests/core/property,./property -e kernel -n 150,,6.12 6.1 rt latest)
@@ -27,12 +35,11 @@ $(call host-suite,fuzz-core-short,build/tests/fuzz/core,tests/fuzz/run -runs=300
 $(call host-suite,fuzz-core,build/tests/fuzz/core,tests/fuzz/run -max_total_time=900 core)
 SLOW_SUITES += property-long fuzz-core
 
-CORE_COVERED := contract frames idle files embed ports errors events
+CORE_COVERED := contract frames idle files embed ports errors events retime
 $(foreach t,$(CORE_COVERED),$(eval CFLAGS_tests/kselftest/$t.c := -DUSER_ENGINE_ONLY)$(call \
 	program,build/tests/core/cov/$t,tests/kselftest/$t.c tests/core/flush-counts.c,cov))
-$(call program,build/tests/core/cov/raw,tests/core/raw.c tests/core/flush-counts.c,cov)
 $(call program,build/tests/core/cov/property,$(call objects,$(CORE_PROPERTY)),cov)
 
 .PHONY: coverage
-coverage: $(addprefix build/tests/core/cov/,$(CORE_COVERED) raw property)
+coverage: $(addprefix build/tests/core/cov/,$(CORE_COVERED) $(CORE_HOSTED) property)
 	$(Q)tests/core/coverage $(filter-out %/property,$^) "$(lastword $^) -e user -n 1000"

@@ -18,6 +18,7 @@ static struct evs_sender sender = { .results = &results, .users = 1 };
 static unsigned int event_counts[EVSCHED_EV_GAP + 1], watches_ended, policy_ran;
 static struct evsched_event last_event;
 static bool policy_attached;
+static u32 unwanted; /* a bit for each type of event */
 
 void evs_host_event(struct evs_core *from, struct evsched_event *event, struct evs_sender *who)
 {
@@ -27,7 +28,7 @@ void evs_host_event(struct evs_core *from, struct evsched_event *event, struct e
 
 bool evs_host_wants(struct evs_core *from, u8 type)
 {
-	return true;
+	return !(unwanted & 1U << type);
 }
 
 void evs_host_sender_unused(struct evs_core *from, struct evs_sender *who)
@@ -57,7 +58,7 @@ static inline void *renew(void **block, size_t size)
 	return *block;
 }
 
-static inline void open_core(u32 flags)
+static inline void open_named(u32 flags, const char *name)
 {
 	static void *tables, *chunks[OWN_CHUNKS + 1];
 	struct evsched_create config = { .version = EVSCHED_ABI_VERSION,
@@ -68,12 +69,18 @@ static inline void open_core(u32 flags)
 	memset(&core, 0, sizeof(core));
 	memset(&shared, 0, sizeof(shared));
 	memset(&results, 0, sizeof(results));
+	snprintf(config.name, sizeof(config.name), "%s", name);
 	if (evs_check_config(&config))
 		abort();
 	evs_init(&core, &config, &shared, renew(&tables, evs_tables_size(&config)), 12345);
 	for (int i = 0; i < OWN_CHUNKS; i++)
 		evs_add_own_chunk(&core, renew(&chunks[i], sizeof(struct evs_chunk)));
 	evs_add_reserve_chunk(&core, renew(&chunks[OWN_CHUNKS], sizeof(struct evs_chunk)));
+}
+
+static inline void open_core(u32 flags)
+{
+	open_named(flags, "");
 }
 
 static inline void submit(struct evsched_entry entry)
@@ -150,6 +157,13 @@ static inline void drop_all(void)
 
 	while (evs_drop_all(&core, &cursor))
 		;
+}
+
+static inline int add_watch(struct evs_watch *watch, u32 slot, u32 flags)
+{
+	const struct evsched_watch request = { ENTRY(0, slot), .events = POLLIN, .flags = flags };
+
+	return evs_check_watch(&request) ?: evs_add_watch(&core, &request, watch);
 }
 
 static inline int send_one(struct evsched_message message, s64 shift)

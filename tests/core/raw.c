@@ -171,13 +171,6 @@ TEST(a_policy_orders_tasks_until_nobody_answers)
 	EXPECT_EQ(3, run_one());
 }
 
-static int add_watch(struct evs_watch *watch, u32 slot, u32 flags)
-{
-	const struct evsched_watch request = { ENTRY(0, slot), .events = POLLIN, .flags = flags };
-
-	return evs_check_watch(&request) ?: evs_add_watch(&core, &request, watch);
-}
-
 TEST(bad_watches)
 {
 	struct evs_watch watch = {};
