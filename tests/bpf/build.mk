@@ -9,9 +9,9 @@ TIDYFLAGS_tests/bpf/policies = $(BPF_CFLAGS)
 # The assertions of kselftest_harness.h end in an empty loop.
 TIDYOPTIONS_tests/bpf := --checks=-bugprone-suspicious-semicolon
 
-$(call program,build/tests/bpf/hist,tests/bpf/hist.c user/cli/hist.c build/lib/libcli-san.a,san)
+$(call program,build/tests/bpf/hist,tests/bpf/hist.c build/lib/libcli-san.a,san)
 $(call host-suite,hist,build/tests/bpf/hist,build/tests/bpf/hist)
 
 $(call program,build/tests/bpf/policy,tests/bpf/policy.c \
-	user/cli/policy.c user/cli/bpf.c user/cli/netlink.c build/lib/libcli.a)
+	$(wildcard user/cli/module/*.c) build/lib/libcli.a)
 $(call guest-suite,policy,build/tests/bpf/policy $(BPF_TEST_OBJECTS),build/tests/bpf/policy)

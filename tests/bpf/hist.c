@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 #include <math.h>
 
-#include "hist.h"
+#include "common/hist.h"
 
 #define SAMPLES 5000
 

@@ -4,7 +4,7 @@
 #include <kselftest_harness.h>
 #include <sys/socket.h>
 
-#include "policy.h"
+#include "module/policy.h"
 
 #define OBJECT(name) "build/tests/bpf/policies/" name ".bpf.o"
 #define MS	     EVSCHED_MSEC

@@ -140,21 +140,20 @@ static void digits(void)
 static void escapes(void)
 {
 	/* The input, then one column for each enum escape. */
-	static const char *const rows[][5] = {
-		{ "\xc3\xa9 a", "\xc3\xa9 a", "\"\xc3\xa9 a\"", "\xc3\xa9 a", "\xc3\xa9 a" },
-		{ "\033\\", "\\x1b\\\\", "\"\\u001b\\\\\"", "\\x1b\\\\", "\\x1b\\\\" },
-		{ "\xc2\x9b", "\\xc2\\x9b", "\"\\u009b\"", "\\xc2\\x9b", "\\xc2\\x9b" },
-		{ "\xe6\x97", "\\xe6\\x97", "\"\\ufffd\\ufffd\"", "\\xe6\\x97", "\\xe6\\x97" },
-		{ "\xc0\xaf", "\\xc0\\xaf", "\"\\ufffd\\ufffd\"", "\\xc0\\xaf", "\\xc0\\xaf" },
-		{ "\xe2\x80\xa8", "\\xe2\\x80\\xa8", "\"\\u2028\"", "\\xe2\\x80\\xa8",
-		  "\\xe2\\x80\\xa8" },
-		{ "<a&'>", "<a&'>", "\"\\u003ca&'>\"", "<a&'>", "&lt;a&amp;&#39;&gt;" },
-		{ " =1", " =1", "\" =1\"", "' =1", " =1" },
-		{ "@\",", "@\",", "\"@\\\",\"", "\"'@\"\",\"", "@&quot;," },
+	static const char *const rows[][4] = {
+		{ "\xc3\xa9 a", "\xc3\xa9 a", "\"\xc3\xa9 a\"", "\xc3\xa9 a" },
+		{ "\033\\", "\\x1b\\\\", "\"\\u001b\\\\\"", "\\x1b\\\\" },
+		{ "\xc2\x9b", "\\xc2\\x9b", "\"\\u009b\"", "\\xc2\\x9b" },
+		{ "\xe6\x97", "\\xe6\\x97", "\"\\ufffd\\ufffd\"", "\\xe6\\x97" },
+		{ "\xc0\xaf", "\\xc0\\xaf", "\"\\ufffd\\ufffd\"", "\\xc0\\xaf" },
+		{ "\xe2\x80\xa8", "\\xe2\\x80\\xa8", "\"\\u2028\"", "\\xe2\\x80\\xa8" },
+		{ "<a&'>", "<a&'>", "\"\\u003ca&'>\"", "<a&'>" },
+		{ " =1", " =1", "\" =1\"", "' =1" },
+		{ "@\",", "@\",", "\"@\\\",\"", "\"'@\"\",\"" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
-		for (int how = 0; how <= ESCAPE_HTML; how++)
+		for (int how = 0; how <= ESCAPE_CSV; how++)
 			expect_text(rows[i][0], escape_label(rows[i][0], how).text,
 				    rows[i][how + 1]);
 }

@@ -38,11 +38,11 @@ static void check_printable(const char *text, size_t length)
 {
 	char *escaped = malloc(ESCAPED_SIZE(length));
 
-	for (enum escape how = ESCAPE_TERMINAL; how <= ESCAPE_HTML; how++) {
+	for (enum escape how = ESCAPE_TERMINAL; how <= ESCAPE_CSV; how++) {
 		escape(escaped, text, length, how);
 		for (const unsigned char *byte = (unsigned char *)escaped; *byte; byte++)
 			assert(*byte >= ' ' && *byte != 0x7f);
-		assert(how == ESCAPE_TERMINAL || how == ESCAPE_CSV || !strchr(escaped, '<'));
+		assert(how != ESCAPE_JSON || !strchr(escaped, '<'));
 	}
 	free(escaped);
 }

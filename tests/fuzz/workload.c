@@ -38,8 +38,7 @@ static void check_accepted(const struct workload *workload)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	/* UTF-16 has NULs of its own, and starts with a byte that UTF-8 never has. */
-	const uint8_t *end = size && data[0] < 0xfe ? memchr(data, 0, size) : NULL;
+	const uint8_t *end = size ? memchr(data, 0, size) : NULL;
 	char *assignment = end ? strndup((const char *)end + 1, data + size - end - 1) : NULL;
 	struct workload_error error = {};
 	struct workload_text text = {};

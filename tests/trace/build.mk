@@ -7,7 +7,7 @@ TRACE_WRITER := user/cli/trace/record.c user/cli/trace/codec.c
 $(call program,build/tests/trace/craft,tests/trace/craft.c $(TRACE_WRITER) build/lib/libcli.a)
 $(call program,build/tests/trace/load,tests/trace/load.c build/lib/libcli.a)
 $(call program,build/tests/trace/units,tests/trace/units.c user/cli/trace/codec.c \
-	user/cli/trace/table.c build/lib/libcli-san.a,san)
+	build/lib/libcli-san.a,san)
 $(call host-suite,trace-units,build/tests/trace/units,build/tests/trace/units)
 
 # The page's suite needs Chromium, which "make test" does not install.

@@ -2,11 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "commands.h"
-#include "lines.h"
-#include "netlink.h"
+#include "common/lines.h"
+#include "module/netlink.h"
 
 /* More misses than this are counted, not named. */
 #define NAMED_MAX 10
@@ -18,9 +17,7 @@ struct ids {
 
 static int add_id(struct ids *list, const char *text, struct error *error)
 {
-	if (powerof2(list->count))
-		list->ids =
-			must(reallocarray(list->ids, MAX(2 * list->count, 1), sizeof(uint64_t)));
+	list->ids = must_grow(list->ids, list->count, sizeof(*list->ids));
 	return parse_bounded(text, 1, EVSCHED_ID_MAX, &list->ids[list->count++], error);
 }
 

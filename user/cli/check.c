@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <linux/capability.h>
 #include <stdarg.h>
@@ -13,8 +12,9 @@
 
 #include "commands.h"
 #include "common/device.h"
+#include "common/file.h"
 #include "common/json.h"
-#include "netlink.h"
+#include "module/netlink.h"
 
 #define CHECK_VERSION 1
 
@@ -93,13 +93,12 @@ static void check_signature(void)
 {
 	const char *fix = "sign it with an enrolled key; for DKMS, "
 			  "'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot";
-	char enforce[8], lockdown[64];
+	const struct phrase enforce = read_fact("/sys/module/module/parameters/sig_enforce", "");
+	const struct phrase lockdown = read_fact("/sys/kernel/security/lockdown", "");
 
-	read_line_of("/sys/module/module/parameters/sig_enforce", enforce, sizeof(enforce));
-	read_line_of("/sys/kernel/security/lockdown", lockdown, sizeof(lockdown));
 	if (log_shows_refusal())
 		say("signature", LACKING, fix, "the kernel has refused a module for its signature");
-	else if (enforce[0] == 'Y' || (lockdown[0] && !strstr(lockdown, "[none]")))
+	else if (*enforce.text == 'Y' || (*lockdown.text && !strstr(lockdown.text, "[none]")))
 		say("signature", NOTE, fix, "this kernel loads only signed modules (Secure Boot)");
 }
 
@@ -133,15 +132,14 @@ static void check_device(void)
 static void check_module(void)
 {
 	int abi = netlink_version();
-	char version[32];
+	const struct phrase version = read_fact(MODULE_SYSFS "/version", "");
 
 	if (access(MODULE_SYSFS, F_OK) && abi < 0) {
 		say_problem("module", -ENOENT);
 		check_signature();
 		return;
 	}
-	read_line_of(MODULE_SYSFS "/version", version, sizeof(version));
-	if ((version[0] && strcmp(version, EVSCHED_VERSION) != 0) ||
+	if ((*version.text && strcmp(version.text, EVSCHED_VERSION) != 0) ||
 	    (abi >= 0 && abi != EVSCHED_ABI_VERSION)) {
 		say_problem("module", -EPROTO);
 		return;
@@ -196,16 +194,15 @@ static void check_bpf(void)
 
 static void check_runner(void)
 {
-	char *self = realpath("/proc/self/exe", NULL), runner[PATH_MAX];
+	char *runner = js_runner_path();
 
-	snprintf(runner, sizeof(runner), "%s/evsched-js", self ? dirname(self) : ".");
-	free(self);
-	if (access(runner, X_OK))
+	if (!runner || access(runner, X_OK))
 		say("js", NOTE,
 		    "install it, or in the source tree run 'make demo', which builds it",
 		    "the JavaScript runner, evsched-js, is not beside this program");
 	else
 		say("js", GOOD, NULL, "the JavaScript runner is installed");
+	free(runner);
 }
 
 static int check(int argc __attribute__((unused)), char **argv __attribute__((unused)))

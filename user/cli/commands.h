@@ -18,4 +18,7 @@ extern const struct command cmd_set;
 extern const struct command cmd_report;
 extern const struct command cmd_check;
 
+/* Where evsched-js belongs, to free; or NULL and errno. */
+char *js_runner_path(void);
+
 #endif

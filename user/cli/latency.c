@@ -8,7 +8,7 @@
 #include "common/event.h"
 #include "common/stop.h"
 #include "latency/probe.h"
-#include "netlink.h"
+#include "module/netlink.h"
 
 #define GROUPS_MAX 16384
 
@@ -18,12 +18,7 @@ static bool all_bars;
 
 static int parse_by(const char *text, void *value, struct error *error)
 {
-	int choice = parse_choice(text, "grouping", by_names, ARRAY_SIZE(by_names), error);
-
-	if (choice < 0)
-		return choice;
-	*(enum latency_by *)value = choice;
-	return 0;
+	return parse_enum(text, "grouping", by_names, ARRAY_SIZE(by_names), value, error);
 }
 
 static int parse_groups(const char *text, void *value, struct error *error)
@@ -72,11 +67,6 @@ static void print(struct tally *tally, struct output *out)
 	}
 }
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
 static int measure(struct probe *probe, struct tally *tally, struct output *out)
 {
 	const uint64_t origin = monotonic_now(), every = shared.interval;
@@ -88,7 +78,7 @@ static int measure(struct probe *probe, struct tally *tally, struct output *out)
 	tally->start = origin;
 	while (!last && !status) {
 		status = look_at_loops(tally);
-		stop_wait(-1, earlier(earlier(next_print, end), now + PROBE_PERIOD));
+		stop_wait(-1, min_u64(min_u64(next_print, end), now + PROBE_PERIOD));
 		now = monotonic_now();
 		last = status || stop_requested() || now >= end;
 		if (last)

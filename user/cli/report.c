@@ -63,15 +63,12 @@ static int report_trace(const char *path)
 
 static int run_report(int argc, char **argv)
 {
-	const unsigned int event_formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) |
-					   FORMAT_BIT(FORMAT_JSONL);
-
 	if (argc > 1 || gates_given() || is_result(argv[0])) {
 		if (events)
 			return fail(STATUS_BAD_INPUT, "--events takes one trace, and no results");
 		return result_report(argv, argc);
 	}
-	if (events && !(FORMAT_BIT(shared.format) & event_formats))
+	if (events && !(FORMAT_BIT(shared.format) & EVENT_FORMATS))
 		return fail(STATUS_BAD_INPUT, "--events takes -f text, order or jsonl");
 	return report_trace(argv[0]);
 }

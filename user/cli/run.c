@@ -9,18 +9,18 @@
 
 #include "commands.h"
 #include "common/escape.h"
+#include "common/file.h"
 #include "common/json.h"
 #include "common/loop.h"
 #include "common/stop.h"
+#include "common/words.h"
 #include "experiment/experiment.h"
-#include "policy.h"
+#include "module/policy.h"
 #include "result/gate.h"
 #include "result/view.h"
 #include "trace/record.h"
 
 #define OVERRIDES_MAX 1024
-#define EVENT_FORMATS \
-	(FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL))
 
 /* A flag that sets a key of the workload. @flag is how a message names it. */
 struct override {
@@ -48,20 +48,8 @@ struct series {
 
 static struct override overrides[OVERRIDES_MAX];
 static size_t nr_overrides;
-static const char *sweep, *record;
+static const char *sweep;
 static bool dry_run;
-
-static PRINTF_LIKE(1, 2) char *formatted(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
-	va_end(args);
-	return must(text);
-}
 
 /* @key is that of [global] which the flag of the same name sets; NULL for --set. */
 static int parse_override(const char *text, void *key, struct error *error)
@@ -111,7 +99,7 @@ static int split_sweep(struct series *series)
 	rest = series->sweep;
 	strsep(&rest, "=");
 	while ((value = strsep(&rest, ","))) {
-		value = text_trim(value);
+		value = trim_blanks(value);
 		if (!*value || series->count == RESULT_POINTS_MAX)
 			return fail(STATUS_BAD_INPUT,
 				    "--sweep %s: expected 1 to %d values, none empty", sweep,
@@ -169,18 +157,18 @@ static int check_variant(const struct series *series, const struct workload *wor
 
 static int load(struct series *series)
 {
-	FILE *file = strcmp(series->path, "-") ? fopen(series->path, "re") : stdin;
 	struct workload_text text = { 0 };
 	struct workload_error error;
-	int status = STATUS_OK;
+	size_t size;
+	char *bytes;
+	int status = read_text_file(series->path, "a workload file", WORKLOAD_MIB_MAX, &bytes,
+				    &size);
 
-	if (!file)
-		return fail(STATUS_BAD_INPUT, "cannot read '%s': %s", series->path,
-			    strerror(errno));
-	if (workload_text_read(&text, file, &error))
+	if (status)
+		return status;
+	if (workload_text_parse(&text, bytes, size, &error))
 		status = refuse(series->path, &error);
-	if (file != stdin)
-		fclose(file);
+	free(bytes);
 	for (size_t i = 0; i < series->count && !status; i++) {
 		struct variant *variant = &series->variants[i];
 
@@ -292,10 +280,10 @@ static int measure(struct series *series)
 	const struct workload *first = &series->variants[0].workload;
 	struct experiment *experiment = &series->experiment;
 	int status = STATUS_OK;
-	int err = record ? recorder_open(&experiment->recorder, record) : 0;
+	int err = shared.record ? recorder_open(&experiment->recorder, shared.record) : 0;
 
 	if (err)
-		return fail(STATUS_BAD_INPUT, "cannot write '%s': %s", record, strerror(-err));
+		return output_fail(shared.record, -err);
 	experiment->recorder_shared = series->count > 1 || first->repeat > 1 || first->nr_loops > 1;
 	if (first->endless)
 		remark("[%s] never ends and there is no duration; press Ctrl-C for the result",
@@ -308,7 +296,7 @@ static int measure(struct series *series)
 		status = run_variant(series, i);
 	err = recorder_close(experiment->recorder);
 	if (err && !status)
-		status = fail(STATUS_LACKING, "cannot write '%s': %s", record, strerror(-err));
+		status = output_fail(shared.record, -err);
 	return status;
 }
 
@@ -390,7 +378,7 @@ static const struct flag flags[] = {
 	{ "sweep", 0, "KEY=A,B,C", "run with each value of SECTION.KEY", parse_sweep, &sweep },
 	{ "dry-run", 0, NULL, "only check the workload, and print it in full", NULL, &dry_run },
 	FLAG_FAIL_IF,
-	{ "record", 0, "FILE", "also save a trace, for 'report' and 'why'", parse_text, &record },
+	FLAG_RECORD,
 	FLAG_FORMAT,
 	FLAG_OUTPUT,
 	{ 0 },
@@ -405,7 +393,7 @@ const struct command cmd_run = {
 	.examples = "evsched run ui.ini --repeat 5 --policy edf -o edf.json\n"
 		    "evsched run ui.ini --sweep input.rate=100/s,200/s,400/s -o load.html\n",
 	.flags = flags,
-	.formats = VIEW_FORMATS | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL),
+	.formats = VIEW_FORMATS | EVENT_FORMATS,
 	.min_args = 1,
 	.max_args = 1,
 	.run = run,

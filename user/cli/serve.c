@@ -5,9 +5,9 @@
 #include "common/loop.h"
 #include "common/stop.h"
 #include "common/work.h"
-#include "journal.h"
-#include "netlink.h"
-#include "policy.h"
+#include "module/netlink.h"
+#include "module/policy.h"
+#include "trace/journal.h"
 
 static const char *policy_name;
 static uint64_t quota;
@@ -95,7 +95,7 @@ const struct command cmd_serve = {
 		    "evsched serve ui -d 10s -f jsonl | jq 'select(.wait_ns > 1e6)'\n"
 		    "sudo evsched serve api --policy fair --record api.trace\n",
 	.flags = flags,
-	.formats = JOURNAL_FORMATS,
+	.formats = EVENT_FORMATS,
 	.min_args = 1,
 	.max_args = 1,
 	.run = serve,

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "common/keys.h"
-#include "netlink.h"
+#include "module/netlink.h"
 
 #define AT(setting) ((setting) * sizeof(uint64_t))
 

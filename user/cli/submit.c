@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "journal.h"
 #include "submit/submit.h"
+#include "trace/journal.h"
 
 static const char *to;
 static bool wait;
@@ -30,9 +30,9 @@ static const char *private_flag(void)
 		return "--clock virtual";
 	if (shared.format != FORMAT_TEXT)
 		return "a format of events";
-	if (journal_flags.record)
+	if (shared.record)
 		return "--record";
-	return journal_flags.all ? "--all" : NULL;
+	return shared.all ? "--all" : NULL;
 }
 
 static int submit(int argc, char **argv)
@@ -68,7 +68,7 @@ const struct command cmd_submit = {
 		    "evsched submit --clock virtual -d 1s -f order task:beat,every=250ms\n"
 		    "evsched submit --to ui --wait task:click,prio=urgent\n",
 	.flags = flags,
-	.formats = JOURNAL_FORMATS,
+	.formats = EVENT_FORMATS,
 	.min_args = 1,
 	.max_args = ARGS_ANY,
 	.run = submit,

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bpf.h"
 #include "commands.h"
 #include "common/stop.h"
+#include "module/bpf.h"
 #include "trace/condition.h"
 #include "trace/flight.h"
 #include "trace/follow.h"
@@ -33,7 +33,7 @@ struct tracer {
 	uint64_t lost;
 };
 
-static bool all, sched;
+static bool sched;
 static struct conditions conditions;
 static struct size_flag keep = { 0, KEEP_MIN, KEEP_MAX };
 static struct size_flag buffer = { 0, EVSCHED_READER_BYTES_MIN, EVSCHED_READER_BYTES_MAX };
@@ -127,10 +127,7 @@ static int record(struct tracer *tracer, struct follower *follower, int reader)
 		if (!err && !piped && conditions.id)
 			hint("'evsched why %s %" PRIu64 "' explains its wait", name, conditions.id);
 	}
-	if (!err || err == -EPIPE)
-		return status;
-	return fail(tracer->recorder || err == -ENOSPC ? STATUS_LACKING : STATUS_BAD_INPUT,
-		    "cannot write '%s': %s", name, strerror(-err));
+	return !err || err == -EPIPE ? status : output_fail(name, -err);
 }
 
 static int print(struct tracer *tracer, struct follower *follower, int reader)
@@ -141,7 +138,7 @@ static int print(struct tracer *tracer, struct follower *follower, int reader)
 	if (status)
 		return status;
 	tracer->printer =
-		(struct event_printer){ .out = &out, .format = shared.format, .all = all };
+		(struct event_printer){ .out = &out, .format = shared.format, .all = shared.all };
 	return output_close(&out, follow_loop(tracer, follower, reader));
 }
 
@@ -193,7 +190,7 @@ static const struct flag flags[] = {
 	FLAG_FORMAT,
 	{ "output", 'o', "FILE", "record a trace in FILE; with -f, print to it", parse_text,
 	  &shared.output },
-	{ "all", 'a', NULL, "in text, also posts, starts, sleeps and wake-ups", NULL, &all },
+	FLAG_ALL,
 	{ "sched", 0, NULL, "add the thread's time off the CPU (needs root)", NULL, &sched },
 	{ "stop-if", 0, "TEST", "stop at [LABEL.]wait>TIME, run>TIME or missed>N", parse_condition,
 	  &conditions },
@@ -214,7 +211,7 @@ const struct command cmd_trace = {
 		    "evsched trace ui --sched -d 10s -o ui.trace\n"
 		    "evsched trace ui --stop-if 'wait>8ms' -o late.trace\n",
 	.flags = flags,
-	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL),
+	.formats = EVENT_FORMATS,
 	.min_args = 1,
 	.max_args = 1,
 	.run = run_trace,

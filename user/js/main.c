@@ -12,12 +12,8 @@ static bool trace;
 static int parse_profile(const char *text, void *value, struct error *error)
 {
 	static const char *const names[] = { [PROFILE_HTML] = "html", [PROFILE_NODE] = "node" };
-	int index = parse_choice(text, "profile", names, ARRAY_SIZE(names), error);
 
-	if (index < 0)
-		return index;
-	*(enum profile *)value = index;
-	return 0;
+	return parse_enum(text, "profile", names, ARRAY_SIZE(names), value, error);
 }
 
 static void end_run(struct pending *pending UNUSED)
@@ -76,8 +72,7 @@ static int run(int argc, char **argv)
 	};
 	int status;
 
-	js.path = argv[0];
-	status = script_read();
+	status = script_read(argv[0]);
 	if (!status)
 		status = output_open(&js.out, NULL);
 	if (status)
@@ -118,7 +113,7 @@ static const struct command command = {
 		    "evsched js --profile node phases.js\n"
 		    "evsched js --name page clicks.js & evsched submit --to page task:click\n",
 	.flags = flags,
-	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL),
+	.formats = EVENT_FORMATS,
 	.min_args = 1,
 	.max_args = ARGS_ANY,
 	.run = run,

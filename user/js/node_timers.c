@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "common/numbers.h"
 #include "node.h"
 #include "tree.h"
 
@@ -31,14 +32,14 @@ static int compare_delays(const void *left, const void *right)
 {
 	const struct timer_list *a = left, *b = right;
 
-	return ORDER(a->delay, b->delay);
+	return rising(a->delay, b->delay);
 }
 
 static int compare_expiries(const void *left, const void *right)
 {
 	const struct timer_list *a = left, *b = right;
 
-	return ORDER(a->expiry, b->expiry) ?: ORDER(a->serial, b->serial);
+	return rising(a->expiry, b->expiry) ?: rising(a->serial, b->serial);
 }
 
 /*

@@ -112,7 +112,7 @@ void html_timers_start(void);
 void html_checkpoint_ended(void);
 
 /* script.c; both return an exit status. */
-int script_read(void);
+int script_read(const char *path);
 int script_run(int argc, char **argv, bool named);
 
 /* trace.c; both return an exit status. */

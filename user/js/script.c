@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the script, and running the loop until it is over. */
-#include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/event.h"
-#include "common/units.h"
+#include "common/file.h"
 #include "runner.h"
 
-#define SCRIPT_MAX (64 << 20)
+#define SCRIPT_MIB_MAX 64
 
 static char *source;
 static size_t source_length;
@@ -19,50 +17,10 @@ static char **script_argv;
 static bool loop_is_named;
 static bool run_again;
 
-static int from_utf16(void)
+int script_read(const char *path)
 {
-	size_t left = source_length, room = 2 * source_length;
-	char *from = source, *text = must(malloc(room)), *to = text;
-	iconv_t converter = iconv_open("UTF-8", "UTF-16");
-	bool opened = converter != (iconv_t)-1;
-	bool done = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-
-	if (opened)
-		iconv_close(converter);
-	free(source);
-	source = text;
-	source_length = to - text;
-	if (!done)
-		return fail(STATUS_BAD_INPUT, "%s: cannot read its UTF-16; save it as UTF-8",
-			    js.path);
-	return STATUS_OK;
-}
-
-int script_read(void)
-{
-	bool piped = !strcmp(js.path, "-");
-	FILE *file = piped ? stdin : fopen(js.path, "re");
-	int err = errno;
-
-	if (piped)
-		js.path = "stdin";
-	if (file) {
-		/* Only the pages that the script fills are ever touched. */
-		source = must(malloc(SCRIPT_MAX + 1));
-		source_length = fread(source, 1, SCRIPT_MAX + 1, file);
-		err = ferror(file) ? errno : 0;
-		if (!piped)
-			fclose(file);
-	}
-	if (!file || err)
-		return fail(STATUS_BAD_INPUT, "cannot read '%s': %s", js.path, strerror(err));
-	if (source_length > SCRIPT_MAX)
-		return fail(STATUS_BAD_INPUT, "%s: a script may be %s at most", js.path,
-			    size_text(SCRIPT_MAX).text);
-	if (source_length >= 2 &&
-	    (!memcmp(source, "\xff\xfe", 2) || !memcmp(source, "\xfe\xff", 2)))
-		return from_utf16();
-	return STATUS_OK;
+	js.path = strcmp(path, "-") ? path : "stdin";
+	return read_text_file(path, "a script", SCRIPT_MIB_MAX, &source, &source_length);
 }
 
 static JSValue evaluate(JSContext *ctx, JSValueConst self UNUSED, int argc UNUSED,

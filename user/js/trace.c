@@ -5,6 +5,7 @@
 
 #include "common/escape.h"
 #include "common/event.h"
+#include "common/numbers.h"
 #include "common/options.h"
 #include "common/stop.h"
 #include "runner.h"
@@ -47,7 +48,7 @@ static int compare_ids(const void *left, const void *right)
 {
 	const struct waiting *a = left, *b = right;
 
-	return ORDER(a->id, b->id);
+	return rising(a->id, b->id);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -55,10 +56,10 @@ static int compare_places(const void *left, const void *right)
 	const struct waiting *a = left, *b = right;
 
 	if (a->queue == TASKS && a->rank != b->rank)
-		return ORDER(a->rank, b->rank);
+		return rising(a->rank, b->rank);
 	if ((a->queue == TASKS || a->queue == TIMERS) && a->due != b->due)
-		return ORDER(a->due, b->due);
-	return ORDER(a->id, b->id);
+		return rising(a->due, b->due);
+	return rising(a->id, b->id);
 }
 
 static void join(struct waiting *item, enum queue queue)

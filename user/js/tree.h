@@ -4,8 +4,6 @@
 
 #include <search.h>
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* The first element of a tsearch() tree after @key, or its very first if @key is NULL. */
 void *tree_after(void *const *root, const void *key, int (*compare)(const void *, const void *));
 

@@ -9,20 +9,9 @@
 #include <unistd.h>
 
 #include "device.h"
+#include "file.h"
 
 #define DEVICE_GROUP "evsched"
-
-const char *read_line_of(const char *path, char *line, size_t size)
-{
-	FILE *file = fopen(path, "re");
-
-	if (!file || !fgets(line, (int)size, file))
-		line[0] = '\0';
-	line[strcspn(line, "\n")] = '\0';
-	if (file)
-		fclose(file);
-	return line;
-}
 
 static void describe(struct problem *problem, const char *cause, const char *fix)
 {
@@ -85,15 +74,14 @@ static void denied(struct problem *problem)
 
 static void mismatched(struct problem *problem)
 {
-	char version[32];
+	const struct phrase version = read_fact(MODULE_SYSFS "/version", "");
 
 	describe(
 		problem, "",
 		"install the same release of both, then 'sudo rmmod evsched && sudo modprobe evsched'");
-	read_line_of(MODULE_SYSFS "/version", version, sizeof(version));
 	snprintf(problem->cause, sizeof(problem->cause),
-		 "the loaded module (%s) does not match these tools (%s, ABI %d)",
-		 version[0] ? version : "no version", EVSCHED_VERSION, EVSCHED_ABI_VERSION);
+		 "the loaded module (%.32s) does not match these tools (%s, ABI %d)",
+		 *version.text ? version.text : "no version", EVSCHED_VERSION, EVSCHED_ABI_VERSION);
 }
 
 bool device_problem(int err, struct problem *problem)

@@ -16,7 +16,4 @@ struct problem {
 /* Returns whether @err, from opening the device, is about the device; if so fills in @problem. */
 bool device_problem(int err, struct problem *problem);
 
-/* Reads the first line of a small file, without its newline; "" if there is none. */
-const char *read_line_of(const char *path, char *line, size_t size);
-
 #endif

@@ -56,13 +56,10 @@ static char *put_hex(char *to, const char *prefix, uint32_t value, unsigned int 
 /* What stands for a printable ASCII character, or NULL if it stands for itself. */
 static const char *replacement(char c, enum escape how)
 {
-	static const char *const table[128][ESCAPE_HTML + 1] = {
-		['\\'] = { "\\\\", "\\\\", "\\\\", "\\\\" },
-		['"'] = { [ESCAPE_JSON] = "\\\"", [ESCAPE_CSV] = "\"\"", [ESCAPE_HTML] = "&quot;" },
-		['<'] = { [ESCAPE_JSON] = "\\u003c", [ESCAPE_HTML] = "&lt;" },
-		['>'] = { [ESCAPE_HTML] = "&gt;" },
-		['&'] = { [ESCAPE_HTML] = "&amp;" },
-		['\''] = { [ESCAPE_HTML] = "&#39;" },
+	static const char *const table[128][ESCAPE_CSV + 1] = {
+		['\\'] = { "\\\\", "\\\\", "\\\\" },
+		['"'] = { [ESCAPE_JSON] = "\\\"", [ESCAPE_CSV] = "\"\"" },
+		['<'] = { [ESCAPE_JSON] = "\\u003c" },
 	};
 
 	return table[(uint8_t)c][how];
@@ -129,10 +126,8 @@ char *escape(char *to, const char *text, size_t max, enum escape how)
 
 void escape_print(FILE *file, const char *text, enum escape how)
 {
-	size_t length = strlen(text);
-	char *escaped = must(malloc(ESCAPED_SIZE(length)));
+	char *escaped = escaped_copy(text, how);
 
-	escape(escaped, text, length, how);
 	fputs(escaped, file);
 	free(escaped);
 }
@@ -161,6 +156,24 @@ char *valid_utf8(const char *text)
 	}
 	*to = '\0';
 	return result;
+}
+
+bool is_utf8(const char *text)
+{
+	char *valid = valid_utf8(text);
+	bool same = !strcmp(valid, text);
+
+	free(valid);
+	return same;
+}
+
+char *escaped_copy(const char *text, enum escape how)
+{
+	size_t length = strlen(text);
+	char *escaped = must(malloc(ESCAPED_SIZE(length)));
+
+	escape(escaped, text, length, how);
+	return escaped;
 }
 
 static locale_t utf8_locale;

@@ -64,7 +64,7 @@ const char *queue_name(unsigned int kind, unsigned int prio)
 	return kind == EVSCHED_TASK ? name_in(names, ARRAY_SIZE(names), prio) : kind_name(kind);
 }
 
-const char *event_type_name(unsigned int type)
+static const char *event_type_name(unsigned int type)
 {
 	static const char *const names[] = {
 		[EVSCHED_EV_POST] = "post",	  [EVSCHED_EV_START] = "start",
@@ -78,17 +78,12 @@ const char *event_type_name(unsigned int type)
 	return name_in(names, ARRAY_SIZE(names), type);
 }
 
-static uint64_t since(uint64_t now, uint64_t then)
-{
-	return now > then ? now - then : 0;
-}
-
 uint64_t event_wait(const struct evsched_event *event)
 {
 	if (event->type == EVSCHED_EV_START)
-		return since(event->time, event->due);
+		return time_between(event->due, event->time);
 	if (event->type == EVSCHED_EV_END)
-		return since(since(event->time, event->value), event->due);
+		return time_between(event->due, event_start(event));
 	return 0;
 }
 
@@ -142,7 +137,8 @@ static char *put_when(char *p, const struct event_printer *printer,
 {
 	/* Where one line stands for a whole callback, it has the time of the start. */
 	bool whole = event->type == EVSCHED_EV_END && !printer->all;
-	uint64_t us = since(since(event->time, whole ? event->value : 0), printer->origin) / 1000;
+	uint64_t us = time_between(printer->origin, whole ? event_start(event) : event->time) /
+		      1000;
 
 	p = event->seq ? put_digits(p, event->seq, SEQ, ' ') : right_cell(p, "-", SEQ - 1);
 	p = put_digits(put(p, " "), us / 1000000, TIME - 7, ' ');
@@ -185,7 +181,7 @@ static char *put_spans(char *p, const struct evsched_event *event)
 	switch (event->type) {
 	case EVSCHED_EV_END:
 	case EVSCHED_EV_RUNNING:
-		wait = time_text(since(since(event->time, event->value), event->due));
+		wait = time_text(time_between(event->due, event_start(event)));
 		run = time_text(event->value);
 		break;
 	case EVSCHED_EV_START:

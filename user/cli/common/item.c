@@ -5,6 +5,7 @@
 
 #include "event.h"
 #include "item.h"
+#include "words.h"
 
 #define KIND(kind) (1U << (kind))
 #define AT(member) offsetof(struct item_spec, member)
@@ -85,41 +86,27 @@ int item_set_label(struct item_spec *spec, const char *label, struct error *erro
 	return 0;
 }
 
-int item_set(struct item_spec *spec, const struct key *more, const char *name, const char *value,
-	     struct error *error)
+const struct key *item_misfit(const struct item_spec *spec)
 {
-	return key_set(item_keys, more, spec, &spec->given, name, value, error);
+	for (enum item_key key = 0; key < ITEM_KEYS; key++)
+		if (item_has(spec, key) && item_keys[key].kinds &&
+		    !(item_keys[key].kinds & KIND(spec->item.kind)))
+			return &item_keys[key];
+	return NULL;
 }
 
-int item_finish(struct item_spec *spec, const struct key *more, struct error *error)
+int item_finish(struct item_spec *spec, struct error *error)
 {
-	const struct key *key = NULL;
+	const struct key *key = item_misfit(spec);
 
-	for (uint64_t given = spec->given; given; given >>= 1) {
-		key = key_next(item_keys, more, key);
-		if (!key)
-			break;
-		if ((given & 1) && key->kinds && !(key->kinds & KIND(spec->item.kind)))
-			return error_set(error, "the key '%s' is for kind %s, not %s", key->name,
-					 kind_name(__builtin_ctz(key->kinds)),
-					 kind_name(spec->item.kind));
-	}
+	if (key)
+		return error_set(error, "the key '%s' is for kind %s, not %s", key->name,
+				 kind_name(__builtin_ctz(key->kinds)), kind_name(spec->item.kind));
 	if (spec->continuation)
 		spec->item.prio |= EVSCHED_CONTINUATION;
 	if (!item_has(spec, ITEM_AFTER))
 		spec->after = spec->every;
 	return 0;
-}
-
-static char *strip(char *text)
-{
-	char *end = text + strlen(text);
-
-	while (end > text && isspace((unsigned char)end[-1]))
-		*--end = '\0';
-	while (isspace((unsigned char)*text))
-		text++;
-	return text;
 }
 
 /*
@@ -152,20 +139,21 @@ int item_parse(struct item_spec *spec, const char *text, struct error *error)
 	kind = strsep(&label, ":");
 	if (!label || !*kind)
 		return error_set(error, "an item is KIND:LABEL[,KEY=VALUE]..., such as task:draw");
-	if (parse_kind(kind, &spec->item.kind, error) || item_set_label(spec, strip(label), error))
+	if (parse_kind(kind, &spec->item.kind, error) ||
+	    item_set_label(spec, trim_blanks(label), error))
 		return -EINVAL;
 	spec->given = 1 << ITEM_KIND;
 
 	while (rest) {
-		char *value = next_setting(&rest), *name = strip(strsep(&value, "="));
+		char *value = next_setting(&rest), *name = trim_blanks(strsep(&value, "="));
 
 		if (!value || !*name)
 			return error_set(error, "expected KEY=VALUE after the comma, not '%.48s'",
 					 name);
-		if (item_set(spec, NULL, name, value, error))
+		if (key_set(item_keys, NULL, spec, &spec->given, name, value, error))
 			return -EINVAL;
 	}
-	return item_finish(spec, NULL, error);
+	return item_finish(spec, error);
 }
 
 int64_t item_post(struct evsched_loop *loop, const struct item_spec *spec, void *arg)

@@ -59,17 +59,18 @@ static inline bool item_has(const struct item_spec *spec, enum item_key key)
 	return spec->given >> key & 1;
 }
 
-/* Reads a whole item. These four return 0, or -EINVAL with the cause in @error. */
+/* Reads a whole item. These three return 0, or -EINVAL with the cause in @error. */
 int item_parse(struct item_spec *spec, const char *text, struct error *error);
 
 /*
- * The steps of item_parse(), for a zeroed spec. @more (or NULL) adds the keys of a structure whose
- * first member is @spec. item_finish() checks that the keys suit the kind.
+ * The steps of item_parse(), for a zeroed spec, before and after key_set() with item_keys[].
+ * item_finish() checks that the keys suit the kind.
  */
 int item_set_label(struct item_spec *spec, const char *label, struct error *error);
-int item_set(struct item_spec *spec, const struct key *more, const char *name, const char *value,
-	     struct error *error);
-int item_finish(struct item_spec *spec, const struct key *more, struct error *error);
+int item_finish(struct item_spec *spec, struct error *error);
+
+/* The first key given that the kind does not take, or NULL. */
+const struct key *item_misfit(const struct item_spec *spec);
 
 /* Posts it by the call that its keys ask for, and returns what that call does. */
 int64_t item_post(struct evsched_loop *loop, const struct item_spec *spec, void *arg);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
+#include <string.h>
 
 #include "escape.h"
 #include "json.h"
@@ -9,16 +10,14 @@
 static int serialize_text(struct json_object *string, struct printbuf *buffer,
 			  int level __attribute__((unused)), int flags __attribute__((unused)))
 {
-	size_t length = json_object_get_string_len(string);
-	char *escaped = must(malloc(ESCAPED_SIZE(length)));
-	char *end = escape(escaped, json_object_get_string(string), length, ESCAPE_JSON);
-	int result = printbuf_memappend(buffer, escaped, (int)(end - escaped));
+	char *escaped = escaped_copy(json_object_get_string(string), ESCAPE_JSON);
+	int result = printbuf_memappend(buffer, escaped, (int)strlen(escaped));
 
 	free(escaped);
 	return result;
 }
 
-struct json_object *json_text(const char *text)
+static struct json_object *json_text(const char *text)
 {
 	struct json_object *string = must(json_object_new_string(text));
 

@@ -9,11 +9,9 @@
 
 #include "output.h"
 
-/* A string of anybody's bytes: those that are not UTF-8 become U+FFFD. */
-struct json_object *json_text(const char *text);
-
 /* Each adds a member to an object, or with a NULL @key an element to an array. */
 void json_add(struct json_object *parent, const char *key, struct json_object *value);
+/* Takes anybody's bytes: those that are not UTF-8 become U+FFFD. */
 void json_add_text(struct json_object *parent, const char *key, const char *text);
 void json_add_u64(struct json_object *parent, const char *key, uint64_t value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);

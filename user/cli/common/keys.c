@@ -5,15 +5,21 @@
 #include "keys.h"
 #include "suggest.h"
 
-static bool matches(const char *name, const char *typed)
+static int plain_letter(char letter)
 {
-	for (; *name; name++, typed++)
-		if (*name != (*typed == '_' ? '-' : tolower((unsigned char)*typed)))
-			return false;
-	return !*typed;
+	return letter == '_' ? '-' : tolower((unsigned char)letter);
 }
 
-const struct key *key_next(const struct key *keys, const struct key *more, const struct key *key)
+bool same_key(const char *a, const char *b)
+{
+	for (; *a && plain_letter(*a) == plain_letter(*b); a++)
+		b++;
+	return !*a && !*b;
+}
+
+/* Walks both tables in the order of their bits, starting and ending with NULL. */
+static const struct key *key_next(const struct key *keys, const struct key *more,
+				  const struct key *key)
 {
 	if (!key)
 		return keys;
@@ -31,7 +37,7 @@ static const struct key *key_find(const struct key *keys, const struct key *more
 	const struct key *key = NULL;
 
 	for (*bit = 1; (key = key_next(keys, more, key)); *bit <<= 1)
-		if (matches(key->name, name))
+		if (same_key(key->name, name))
 			return key;
 	*bit = 0;
 	return NULL;

@@ -27,10 +27,10 @@ struct key {
 int key_set(const struct key *keys, const struct key *more, void *object, uint64_t *given,
 	    const char *name, const char *value, struct error *error);
 
+/* Letter case does not matter, nor '_' for '-'. */
+bool same_key(const char *a, const char *b);
+
 /* The bit that key_set() uses for a key, or 0 if there is no such key. */
 uint64_t key_bit(const struct key *keys, const struct key *more, const char *name);
-
-/* Walks both tables in the order of their bits, starting and ending with NULL. */
-const struct key *key_next(const struct key *keys, const struct key *more, const struct key *key);
 
 #endif

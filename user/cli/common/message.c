@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "escape.h"
 #include "message.h"
@@ -75,4 +76,13 @@ void *must(void *allocation)
 	if (!allocation)
 		exit(fail(STATUS_LACKING, "out of memory"));
 	return allocation;
+}
+
+void *must_grow(void *array, size_t count, size_t size)
+{
+	/* The array is full whenever its count is a power of two. */
+	if (!(count & (count - 1)))
+		array = must(reallocarray(array, count ? 2 * count : 1, size));
+	memset((char *)array + count * size, 0, size);
+	return array;
 }

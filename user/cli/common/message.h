@@ -42,4 +42,7 @@ static inline const char *plural_s(size_t count)
 /* Returns a fresh allocation, or ends the program with STATUS_LACKING if it is NULL. */
 void *must(void *allocation) __attribute__((returns_nonnull));
 
+/* Makes room for a zeroed element after @count, in an array that only this has sized. */
+void *must_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
 #endif

@@ -30,12 +30,8 @@ int parse_engine(const char *text, void *value, struct error *error)
 		[EVSCHED_ENGINE_KERNEL] = "kernel",
 		[EVSCHED_ENGINE_USER] = "user",
 	};
-	int engine = parse_choice(text, "engine", names, ARRAY_SIZE(names), error);
 
-	if (engine < 0)
-		return engine;
-	*(enum evsched_engine *)value = engine;
-	return 0;
+	return parse_enum(text, "engine", names, ARRAY_SIZE(names), value, error);
 }
 
 int parse_clock(const char *text, void *value, struct error *error)

@@ -65,6 +65,8 @@ struct shared_flags {
 	const char *output;
 	enum format format;
 	bool format_given;
+	bool all;
+	const char *record;
 };
 
 extern struct shared_flags shared;
@@ -85,6 +87,11 @@ int parse_format(const char *text, void *value, struct error *error);
 #define FLAG_INTERVAL(help) { "interval", 'i', "TIME", help, parse_positive_time, &shared.interval }
 #define FLAG_OUTPUT \
 	{ "output", 'o', "FILE", "write to FILE, not standard output", parse_text, &shared.output }
+#define FLAG_RECORD \
+	{ "record", 0, "FILE", "also save a trace, for 'report' and 'why'", parse_text, \
+	  &shared.record }
+#define FLAG_ALL \
+	{ "all", 'a', NULL, "in text, also posts, starts, sleeps and wake-ups", NULL, &shared.all }
 #define FLAG_FORMAT { "format", 'f', "FORMAT", NULL, parse_format, &shared.format }
 /* clang-format on */
 

@@ -18,6 +18,9 @@ enum format {
 };
 
 #define FORMAT_BIT(format) (1U << (format))
+/* Those in which events are printed. */
+#define EVENT_FORMATS \
+	(FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL))
 
 /**
  * struct output - standard output or a file; must not move while it is open

@@ -65,7 +65,8 @@ static void make_event_fd(void)
 		eventfd_write(event_fd, 1);
 }
 
-int stop_fd(void)
+/* Readable once a stop was requested. */
+static int stop_fd(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 

@@ -18,9 +18,6 @@ void stop_also(struct evsched_loop *loop);
 /* Safe in signal handlers and from any thread. */
 void stop_request(void);
 bool stop_requested(void);
-/* A descriptor that is readable once a stop was requested. */
-int stop_fd(void);
-
 #define STOP_NEVER UINT64_MAX
 
 /*

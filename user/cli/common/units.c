@@ -280,6 +280,17 @@ int parse_choice(const char *from, const char *what, const char *const *names, s
 	return -EINVAL;
 }
 
+int parse_enum(const char *text, const char *what, const char *const *names, size_t count,
+	       void *value, struct error *error)
+{
+	int choice = parse_choice(text, what, names, count, error);
+
+	if (choice < 0)
+		return choice;
+	*(unsigned int *)value = choice;
+	return 0;
+}
+
 int parse_bool(const char *text, void *value, struct error *error)
 {
 	static const char *const names[] = { "0", "1", "no", "yes", "false", "true", "off", "on" };

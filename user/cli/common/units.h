@@ -44,6 +44,9 @@ int parse_time_within(const char *text, uint64_t min, uint64_t max, uint64_t *va
 /* Returns the index of @text in @names, whose NULL entries are skipped, or -EINVAL. */
 int parse_choice(const char *text, const char *what, const char *const *names, size_t count,
 		 struct error *error);
+/* The same, but stores the index in an enum. */
+int parse_enum(const char *text, const char *what, const char *const *names, size_t count,
+	       void *value, struct error *error);
 
 /* The point @fraction (0 to 1, as from erand48()) of the way through a range. */
 uint64_t range_at(const struct range *range, double fraction);

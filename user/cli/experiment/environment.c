@@ -8,53 +8,32 @@
 #include <cpuid.h>
 #endif
 
+#include "common/file.h"
 #include "common/json.h"
 #include "common/loop.h"
 #include "experiment.h"
 
-struct fact {
-	char text[160];
-};
-
-/* What follows @prefix on the first line that begins with it; empty if there is none. */
-static struct fact read_fact(const char *path, const char *prefix)
-{
-	FILE *file = fopen(path, "re");
-	struct fact line, fact = { "" };
-
-	while (file && !*fact.text && fgets(line.text, sizeof(line.text), file)) {
-		char *rest = line.text + strlen(prefix);
-
-		if (!strncmp(line.text, prefix, strlen(prefix)))
-			snprintf(fact.text, sizeof(fact.text), "%s",
-				 text_trim(rest + strspn(rest, "\t :")));
-	}
-	if (file)
-		fclose(file);
-	return fact;
-}
-
 /* A dynamic kernel's present model is in debugfs, which only root can read. */
-static struct fact preemption(const char *version)
+static struct phrase preemption(const char *version)
 {
-	struct fact models = read_fact("/sys/kernel/debug/sched/preempt", ""), fact;
+	struct phrase models = read_fact("/sys/kernel/debug/sched/preempt", ""), fact;
 	const char *current = strchr(models.text, '(');
 
 	if (strstr(version, "PREEMPT_RT"))
-		return (struct fact){ "rt" };
+		return (struct phrase){ "rt" };
 	if (current && sscanf(current, "(%31[^)]", fact.text) == 1)
 		return fact;
 	if (strstr(version, "PREEMPT_DYNAMIC"))
-		return (struct fact){ "dynamic" };
+		return (struct phrase){ "dynamic" };
 	if (strstr(version, "PREEMPT"))
-		return (struct fact){ "full" };
-	return (struct fact){ "none or voluntary" };
+		return (struct phrase){ "full" };
+	return (struct phrase){ "none or voluntary" };
 }
 
 /* The signature of the hypervisor, such as "KVMKVMKVM"; empty on bare metal. */
-static struct fact hypervisor(void)
+static struct phrase hypervisor(void)
 {
-	struct fact fact = { "" };
+	struct phrase fact = { "" };
 
 #if defined(__x86_64__) || defined(__i386__)
 	unsigned int leaf, words[3];
@@ -67,12 +46,12 @@ static struct fact hypervisor(void)
 #else
 	/* An ARM CPU that QEMU makes up has no implementer. */
 	if (!strcmp(read_fact("/proc/cpuinfo", "CPU implementer").text, "0x00"))
-		fact = (struct fact){ "TCG" };
+		fact = (struct phrase){ "TCG" };
 #endif
 	return fact;
 }
 
-static void add_if_known(struct json_object *json, const char *key, struct fact fact)
+static void add_if_known(struct json_object *json, const char *key, struct phrase fact)
 {
 	if (*fact.text)
 		json_add_text(json, key, fact.text);
@@ -81,7 +60,7 @@ static void add_if_known(struct json_object *json, const char *key, struct fact 
 struct json_object *experiment_environment(const struct experiment *experiment)
 {
 	struct json_object *json = must(json_object_new_object());
-	struct fact clocksource =
+	struct phrase clocksource =
 		read_fact("/sys/devices/system/clocksource/clocksource0/current_clocksource", "");
 	struct utsname system;
 

@@ -52,7 +52,7 @@ void experiment_rows(struct figures *figures, const struct workload *workload)
 
 static void append_feed(struct feed ***feeds, size_t *count, struct feed *feed)
 {
-	*feeds = must(reallocarray(*feeds, *count + 1, sizeof(**feeds)));
+	*feeds = must_grow(*feeds, *count, sizeof(**feeds));
 	(*feeds)[(*count)++] = feed;
 }
 

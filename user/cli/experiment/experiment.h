@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Runs a workload once: a thread for each loop, beside its senders and hogs. */
-#ifndef CLI_EXPERIMENT_H
-#define CLI_EXPERIMENT_H
+#ifndef CLI_EXPERIMENT_EXPERIMENT_H
+#define CLI_EXPERIMENT_EXPERIMENT_H
 
 #include "result/result.h"
 #include "workload/workload.h"

@@ -9,7 +9,7 @@
 #include "common/loop.h"
 #include "common/stop.h"
 #include "common/work.h"
-#include "policy.h"
+#include "module/policy.h"
 #include "trace/record.h"
 
 /* A callback that outlasts the run by GRACE is cut short, at the end of a SLICE of its work. */
@@ -392,6 +392,7 @@ int player_open(struct player *player)
 		.labels = rows,
 		.row = &rows[workload->nr_sections + player->index],
 		.end = UINT64_MAX,
+		.pending = TABLE_OF(struct posted),
 	};
 	prepare_parts(player);
 	return configure(player);
@@ -442,7 +443,7 @@ int player_close(struct player *player)
 		player_collect(player);
 	evsched_close(player->loop);
 	policy_detach(player->policy);
-	pending_free(&player->tally.pending);
+	table_clear(&player->tally.pending);
 	free(player->parts);
 	if (player->experiment->recorder_shared)
 		err = recorder_close(player->recorder);

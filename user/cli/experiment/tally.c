@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "common/numbers.h"
 #include "tally.h"
 
 #include <sys/param.h>
@@ -8,16 +9,11 @@ static bool measured(const struct tally *tally, uint64_t time)
 	return time >= tally->board->warm && time <= tally->end;
 }
 
-static uint64_t since(uint64_t time, uint64_t earlier)
-{
-	return time > earlier ? time - earlier : 0;
-}
-
 /* Of @missed beats or vsyncs in a row before @time, those that came after the warm-up. */
 static uint64_t missed_since_warm(const struct tally *tally, uint64_t missed, uint64_t time,
 				  uint64_t period)
 {
-	return period ? MIN(missed, since(time, tally->board->warm) / period) : 0;
+	return period ? MIN(missed, time_between(tally->board->warm, time) / period) : 0;
 }
 
 static bool is_late(const struct section *section, uint64_t wait)
@@ -57,8 +53,8 @@ static uint64_t due_time(const struct tally *tally, const struct evsched_event *
 
 static void on_post(struct tally *tally, const struct evsched_event *event, unsigned int section)
 {
-	const struct pending_item item = {
-		.id = event->id,
+	const struct posted item = {
+		.key = event->id,
 		.due = due_time(tally, event),
 		.section = section,
 		.flags = event->flags,
@@ -71,20 +67,27 @@ static void on_post(struct tally *tally, const struct evsched_event *event, unsi
 	if (is_arrival(event) && !tally->workload->virtual_clock &&
 	    measured(tally, intended_time(tally, event)))
 		hist_add(&tally->labels[section].hists[MEASURE_SEND_LAG],
-			 since(event->time, intended_time(tally, event)));
+			 time_between(intended_time(tally, event), event->time));
 	/* What follows the end may use the id of a beat that waited at the end. */
 	if (item.due <= tally->end)
-		pending_add(&tally->pending, &item);
+		*(struct posted *)table_add(&tally->pending, &item.key) = item;
+}
+
+static void end_wait(struct tally *tally, const struct evsched_event *event)
+{
+	struct posted *item = table_find(&tally->pending, &event->id);
+
+	if (item && event->time <= tally->end)
+		table_remove(&tally->pending, item);
 }
 
 static void on_start(struct tally *tally, const struct evsched_event *event, unsigned int index)
 {
 	const struct section *section = &tally->workload->sections[index];
-	uint64_t wait = since(event->time, due_time(tally, event));
+	uint64_t wait = time_between(due_time(tally, event), event->time);
 	struct row *row = &tally->labels[index];
 
-	if (event->time <= tally->end)
-		pending_remove(&tally->pending, event->id);
+	end_wait(tally, event);
 	if (!measured(tally, event->time))
 		return;
 	hist_add(&row->hists[MEASURE_WAIT], wait);
@@ -107,7 +110,7 @@ static void on_end(struct tally *tally, const struct evsched_event *event, struc
 		tally->in_frame = false;
 	if (tally->in_frame && start <= end)
 		tally->closed = end;
-	tally->row->sums[MEASURE_BUSY] += since(end, MAX(start, tally->board->warm));
+	tally->row->sums[MEASURE_BUSY] += time_between(MAX(start, tally->board->warm), end);
 	if (!measured(tally, start))
 		return;
 	tally->row->sums[MEASURE_CALLBACKS]++;
@@ -120,8 +123,7 @@ static void on_cancel(struct tally *tally, const struct evsched_event *event, un
 	/* An interval that has run its count ends itself, within a callback of its own. */
 	bool ran_out = event->flags & EVSCHED_F_INTERVAL && !tally->board->sections[index].newest;
 
-	if (event->time <= tally->end)
-		pending_remove(&tally->pending, event->id);
+	end_wait(tally, event);
 	if (measured(tally, event->time) && !ran_out)
 		tally->labels[index].sums[MEASURE_CANCELLED]++;
 }
@@ -137,7 +139,7 @@ static void count_overrun(struct tally *tally, uint64_t next_due)
 	if (!tally->opened)
 		return;
 	tally->row->sums[MEASURE_MISSED_FRAMES] +=
-		missed_since_warm(tally, since(until, tally->vsync) / tally->period, until,
+		missed_since_warm(tally, time_between(tally->vsync, until) / tally->period, until,
 				  tally->period);
 }
 
@@ -209,7 +211,7 @@ static uint64_t count_waiting(struct tally *tally, unsigned int index, uint64_t 
 
 	if (section->spec.item.kind == EVSCHED_FRAME)
 		due = vsync_after(tally, due);
-	age = since(tally->end, due);
+	age = time_between(due, tally->end);
 	hist_add(&row->hists[MEASURE_WAITING_AGE], age);
 	row->sums[MEASURE_WAITING]++;
 	row->sums[MEASURE_LATE] += is_late(section, age);
@@ -232,13 +234,12 @@ void tally_finish(struct tally *tally)
 {
 	uint64_t missed_frames = 0, next_due = UINT64_MAX;
 
-	for (size_t i = 0; i < tally->pending.size; i++) {
-		const struct pending_item *item = &tally->pending.slots[i];
+	for (const struct posted *item = NULL; (item = table_next(&tally->pending, item));) {
 		const struct item_spec *spec = &tally->workload->sections[item->section].spec;
 		bool frame = spec->item.kind == EVSCHED_FRAME;
 		uint64_t age, missed, period;
 
-		if (!item->id || item->due > tally->end)
+		if (item->due > tally->end)
 			continue;
 		age = count_waiting(tally, item->section, item->due);
 		period = frame ? tally->period : item->flags & EVSCHED_F_INTERVAL ? spec->every : 0;
@@ -254,5 +255,5 @@ void tally_finish(struct tally *tally)
 	}
 	count_overrun(tally, next_due);
 	tally->row->sums[MEASURE_MISSED_FRAMES] += missed_frames;
-	pending_free(&tally->pending);
+	table_clear(&tally->pending);
 }

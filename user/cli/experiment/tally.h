@@ -3,12 +3,20 @@
 #ifndef CLI_EXPERIMENT_TALLY_H
 #define CLI_EXPERIMENT_TALLY_H
 
-#include "pending.h"
+#include "common/table.h"
 #include "result/result.h"
 #include "feed.h"
 
+/* An item that was posted and has not started. @key is its id. */
+struct posted {
+	uint64_t key;
+	uint64_t due;
+	uint32_t section;
+	uint32_t flags;
+};
+
 /**
- * struct tally - set the first six members and zero the rest
+ * struct tally - set the first six members and @pending, and zero the rest
  * @workload: the workload
  * @loop: the index of the loop
  * @board: has the origin and the end of the warm-up
@@ -24,7 +32,7 @@
  * @in_frame: no callback has run since but its own
  * @closed: when the last of those ended
  * @lost: events that never arrived
- * @pending: what waits
+ * @pending: what waits; TABLE_OF(struct posted)
  */
 struct tally {
 	const struct workload *workload;
@@ -43,7 +51,7 @@ struct tally {
 	bool in_frame;
 	uint64_t closed;
 	uint64_t lost;
-	struct pending pending;
+	struct table pending;
 };
 
 void tally_event(struct tally *tally, const struct evsched_event *event);

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "../bpf.h"
 #include "common/message.h"
 #include "latency.skel.h"
+#include "module/bpf.h"
 
 static int load(struct probe *probe, enum latency_by by, uint64_t loop, uint32_t groups)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Loads the latency probe and collects its samples. bpf/latency.h describes the slots. */
-#ifndef EVSCHED_CLI_LATENCY_PROBE_H
-#define EVSCHED_CLI_LATENCY_PROBE_H
+#ifndef CLI_LATENCY_PROBE_H
+#define CLI_LATENCY_PROBE_H
 
 #include "tally.h"
 

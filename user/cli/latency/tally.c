@@ -49,22 +49,16 @@ struct group *tally_group(struct tally *tally, unsigned int kind, const struct l
 	return group;
 }
 
-static void free_times(struct times *times)
-{
-	hist_free(&times->wait);
-	hist_free(&times->run);
-}
-
 static void free_group(void *group)
 {
-	free_times(&((struct group *)group)->times);
+	times_free(&((struct group *)group)->times);
 	free(group);
 }
 
 void tally_clear(struct tally *tally)
 {
 	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
-		free_times(&tally->queues[kind]);
+		times_free(&tally->queues[kind]);
 	tdestroy(tally->index, free_group);
 	free(tally->groups);
 	*tally = (struct tally){ .by = tally->by, .loop = tally->loop };
@@ -73,15 +67,12 @@ void tally_clear(struct tally *tally)
 static struct json_object *add_times(struct json_object *parent, const char *name,
 				     const struct times *times)
 {
-	char *repaired = valid_utf8(name);
-	const bool valid = strcmp(repaired, name) == 0;
 	struct json_object *json;
 
 	/* With U+FFFD for their stray bytes, two labels could have one key. */
-	json = json_add_object(parent, valid ? name : escape_label(name, ESCAPE_TERMINAL).text);
-	free(repaired);
-	json_add(json, "wait", hist_to_json(&times->wait));
-	json_add(json, "run", hist_to_json(&times->run));
+	json = json_add_object(parent,
+			       is_utf8(name) ? name : escape_label(name, ESCAPE_TERMINAL).text);
+	json_add_times(json, times);
 	return json;
 }
 
@@ -153,7 +144,7 @@ static void print_text(const struct tally *tally, struct output *out, enum bars 
 
 	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
 		total += tally->queues[kind].wait.count;
-	fprintf(out->file, "%" PRIu64 " callback%s in %s\n", total, total == 1 ? "" : "s",
+	fprintf(out->file, "%" PRIu64 " callback%s in %s\n", total, plural_s(total),
 		time_text(tally->duration).text);
 	if (!total)
 		return;
@@ -192,9 +183,7 @@ static int longest_wait_first(const void *a, const void *b)
 {
 	const struct group *x = *(struct group *const *)a, *y = *(struct group *const *)b;
 
-	if (x->times.wait.max != y->times.wait.max)
-		return x->times.wait.max > y->times.wait.max ? -1 : 1;
-	return strcmp(x->name, y->name);
+	return falling(x->times.wait.max, y->times.wait.max) ?: strcmp(x->name, y->name);
 }
 
 void tally_print(struct tally *tally, struct output *out, enum format format, enum bars bars)

@@ -1,19 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The samples of one interval, by queue and by group, and how they are printed. */
-#ifndef EVSCHED_CLI_LATENCY_TALLY_H
-#define EVSCHED_CLI_LATENCY_TALLY_H
+#ifndef CLI_LATENCY_TALLY_H
+#define CLI_LATENCY_TALLY_H
 
 #include <latency.h>
 
+#include "common/hist.h"
 #include "common/output.h"
-#include "hist.h"
 
 #define TALLY_GROUPS_MAX 65536
-
-struct times {
-	struct hist wait;
-	struct hist run;
-};
 
 /* A label, a rank or a loop. */
 struct group {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The page's style sheet and scripts, as strings. Only page.c may include this. */
-#ifndef EVSCHED_CLI_PAGE_ASSETS_H
-#define EVSCHED_CLI_PAGE_ASSETS_H
+#ifndef CLI_PAGE_ASSETS_H
+#define CLI_PAGE_ASSETS_H
 
 /* clang-format off */
 __asm__(".pushsection .rodata\n"

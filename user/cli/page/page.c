@@ -6,16 +6,17 @@
 
 #include "assets.h"
 #include "common/escape.h"
+#include "common/hist.h"
 #include "common/json.h"
 #include "common/message.h"
-#include "hist.h"
 #include "page.h"
 
 #define CURVE_STEPS_PER_NINE 24
 
 static const char *const unit_names[] = {
-	[PAGE_NUMBER] = "number",	  [PAGE_NS] = "ns",
-	[PAGE_ELAPSED] = "elapsed",	  [PAGE_PERCENT] = "percent",
+	[PAGE_NUMBER] = "number",
+	[PAGE_NS] = "ns",
+	[PAGE_ELAPSED] = "elapsed",
 	[PAGE_PERCENTILE] = "percentile",
 };
 
@@ -32,10 +33,8 @@ static void add_number(struct json_object *parent, const char *key, double value
 
 void page_add_text(struct json_object *parent, const char *key, const char *text)
 {
-	size_t length = strlen(text);
-	char *shown = must(malloc(ESCAPED_SIZE(length)));
+	char *shown = escaped_copy(text, ESCAPE_TERMINAL);
 
-	escape(shown, text, length, ESCAPE_TERMINAL);
 	json_add_text(parent, key, shown);
 	free(shown);
 }

@@ -3,8 +3,8 @@
  * One self-contained HTML page of notes, tables and charts, in the order they are added. All
  * strings are copied, may hold any bytes, and are shown as text.
  */
-#ifndef EVSCHED_CLI_PAGE_H
-#define EVSCHED_CLI_PAGE_H
+#ifndef CLI_PAGE_PAGE_H
+#define CLI_PAGE_PAGE_H
 
 #include <stdio.h>
 
@@ -15,7 +15,6 @@ enum page_unit {
 	PAGE_NUMBER,
 	PAGE_NS, /* a time; its axis is logarithmic if the values span over a hundredfold */
 	PAGE_ELAPSED, /* a time, on an axis that is always linear */
-	PAGE_PERCENT, /* 0 to 100 */
 	PAGE_PERCENTILE, /* 0 to 100, on an axis that stretches the tail */
 };
 
@@ -26,7 +25,7 @@ enum page_style {
 
 struct json_object *page_new(const char *title);
 
-/* Writes the page and frees it, with all that was added. The caller checks @out for errors. */
+/* Writes the page and frees it, with all that was added. */
 void page_write(struct json_object *page, FILE *out);
 
 void page_heading(struct json_object *page, const char *text);

@@ -41,7 +41,6 @@ const formats = {
 	number: value => value.toLocaleString('en', Math.abs(value) < 100 ?
 		{ maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 }),
 	elapsed: ns => formats.ns(ns),
-	percent: value => `${Number(value.toPrecision(3))}%`,
 	percentile: value => `p${Number((100 - Number((100 - value).toPrecision(2))).toFixed(8))}`,
 };
 

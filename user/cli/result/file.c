@@ -236,10 +236,6 @@ int result_parse(struct result *result, const char *text, size_t size, struct er
 	struct json_object *json;
 	int err;
 
-	if (size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3)) {
-		text += 3;
-		size -= 3;
-	}
 	json = json_tokener_parse_ex(tokener, text, size < INT_MAX ? size : INT_MAX);
 	if (json)
 		err = read_result(result, json, error);

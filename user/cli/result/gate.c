@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "common/suggest.h"
+#include "common/words.h"
 #include "metric.h"
-#include "workload/text.h"
 
 #define GATES_MAX 64
 #define EVERY_ROW "*"
@@ -89,8 +89,8 @@ int parse_gate(const char *text, void *value, struct error *error)
 	gate->above = *sign == '>';
 	gate->or_equal = sign[1] == '=';
 	*sign = '\0';
-	if (parse_subject(gate, text_trim(gate->words), error) ||
-	    parse_limit(gate, text_trim(sign + 1 + gate->or_equal), error))
+	if (parse_subject(gate, trim_blanks(gate->words), error) ||
+	    parse_limit(gate, trim_blanks(sign + 1 + gate->or_equal), error))
 		return error_prefix(error, "'%s'", text);
 	nr_gates++;
 	return 0;

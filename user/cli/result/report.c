@@ -1,55 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "report.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/file.h"
 #include "common/options.h"
 #include "view.h"
 
-#define FILE_BYTES_MAX (256 << 20)
+#define FILE_MIB_MAX 256
 
 bool result_sniff(const void *head, size_t size)
 {
 	const char *at = head, *end = at + size;
 
-	while (at < end && *at && strchr(" \t\r\n\xef\xbb\xbf", *at))
+	/* Blanks, the bytes of byte-order marks, and the zeros of UTF-16. */
+	while (at < end && strchr(" \t\r\n\xef\xbb\xbf\xff\xfe", *at))
 		at++;
 	return at < end && *at == '{';
 }
 
-/* Returns 0 or an errno. The file may be a pipe. */
-static int read_all(FILE *file, char **text, size_t *size)
-{
-	for (size_t room = 1 << 16; room <= FILE_BYTES_MAX; room *= 2) {
-		*text = must(realloc(*text, room));
-		*size += fread(*text + *size, 1, room - *size, file);
-		if (*size < room)
-			return ferror(file) ? errno : 0;
-	}
-	return EFBIG;
-}
-
 static int load(struct result *result, const char *path)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	int status = STATUS_OK, err;
 	struct error error;
-	char *text = NULL;
-	size_t size = 0;
+	size_t size;
+	char *text;
+	int status = read_text_file(path, "a result", FILE_MIB_MAX, &text, &size);
 
-	if (!file)
-		return fail(STATUS_BAD_INPUT, "cannot read '%s': %s", path, strerror(errno));
-	err = read_all(file, &text, &size);
-	if (file != stdin)
-		fclose(file);
-	if (err == EFBIG)
-		status = fail(STATUS_BAD_INPUT, "%s: a result is at most %d MiB", path,
-			      FILE_BYTES_MAX >> 20);
-	else if (err)
-		status = fail(STATUS_BAD_INPUT, "cannot read '%s': %s", path, strerror(err));
-	else if (result_parse(result, text, size, &error))
+	if (status)
+		return status;
+	if (result_parse(result, text, size, &error))
 		status = fail(STATUS_BAD_INPUT, "%s: %s", path, error.text);
 	free(text);
 	return status;

@@ -27,20 +27,11 @@ const struct measure_info measures[] = {
 
 const char *const scope_names[] = { "label", "loop", "hog" };
 
-/* Makes room for one more zeroed element, doubling the array when its count is a power of two. */
-static void *grow(void *array, size_t count, size_t size)
-{
-	if (!(count & (count - 1)))
-		array = must(reallocarray(array, count ? 2 * count : 1, size));
-	memset((char *)array + count * size, 0, size);
-	return array;
-}
-
 struct row *figures_add(struct figures *figures, enum scope scope, const char *name)
 {
 	struct row *row;
 
-	figures->rows = grow(figures->rows, figures->nr_rows, sizeof(*row));
+	figures->rows = must_grow(figures->rows, figures->nr_rows, sizeof(*row));
 	row = &figures->rows[figures->nr_rows++];
 	row->scope = scope;
 	snprintf(row->name, sizeof(row->name), "%s", name);
@@ -77,7 +68,7 @@ struct point *result_add_point(struct result *result, const char *value,
 {
 	struct point *point;
 
-	result->points = grow(result->points, result->nr_points, sizeof(*point));
+	result->points = must_grow(result->points, result->nr_points, sizeof(*point));
 	point = &result->points[result->nr_points++];
 	point->value = value ? must(strdup(value)) : NULL;
 	point->workload = workload;
@@ -110,7 +101,7 @@ void point_add_run(struct point *point, struct figures *run)
 		for (enum measure measure = MEASURE_HISTS; measure < MEASURES; measure++)
 			sum->sums[measure] += row->sums[measure];
 	}
-	point->runs = grow(point->runs, point->nr_runs, sizeof(*run));
+	point->runs = must_grow(point->runs, point->nr_runs, sizeof(*run));
 	point->runs[point->nr_runs++] = *run;
 	*run = (struct figures){ 0 };
 }

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What an experiment measured, and its JSON file. docs/workloads.md describes the format. */
-#ifndef CLI_RESULT_H
-#define CLI_RESULT_H
+#ifndef CLI_RESULT_RESULT_H
+#define CLI_RESULT_RESULT_H
 
 #include <evsched.h>
 
+#include "common/hist.h"
 #include "common/message.h"
 #include "common/output.h"
-#include "hist.h"
 
 #define RESULT_FORMAT	  "evsched-result"
 #define RESULT_VERSION	  1

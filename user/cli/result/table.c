@@ -17,7 +17,6 @@ struct table {
 		enum colour colour;
 	} * cells;
 	size_t count;
-	size_t room;
 	unsigned int column;
 	int widths[COLUMNS_MAX];
 	bool right[COLUMNS_MAX];
@@ -25,17 +24,12 @@ struct table {
 
 static struct cell *add_text(struct table *table, const char *text)
 {
-	size_t length = strlen(text);
-	char *escaped = must(malloc(ESCAPED_SIZE(length)));
+	char *escaped = escaped_copy(text, ESCAPE_TERMINAL);
 	int *width = &table->widths[table->column];
 
-	escape(escaped, text, length, ESCAPE_TERMINAL);
 	if (text_width(escaped) > *width)
 		*width = text_width(escaped);
-	if (table->count == table->room) {
-		table->room = 2 * table->room + 64;
-		table->cells = must(reallocarray(table->cells, table->room, sizeof(*table->cells)));
-	}
+	table->cells = must_grow(table->cells, table->count, sizeof(*table->cells));
 	table->cells[table->count] = (struct cell){ escaped, table->column++, COLOUR_OFF };
 	return &table->cells[table->count++];
 }
@@ -156,17 +150,19 @@ static void print_times(const struct result *result, enum measure measure, struc
 	print_rows(result, measures[measure].name, columns, ARRAY_SIZE(columns), 4, out);
 }
 
+static void print_items(const struct result *result, struct output *out)
+{
+	struct metric columns[COLUMNS_MAX];
+	size_t count = 0;
+
+	for (enum measure measure = MEASURE_REFUSED; measure <= MEASURE_WAITING; measure++)
+		columns[count++] = (struct metric){ measures[measure].name, .measure = measure };
+	columns[count++] = (struct metric){ "oldest", MEASURE_WAITING_AGE, .percent = 100 };
+	print_rows(result, "items", columns, count, SIZE_MAX, out);
+}
+
 void print_summary(const struct result *result, struct output *out)
 {
-	static const struct metric items[] = {
-		{ "refused", .measure = MEASURE_REFUSED },
-		{ "cancelled", .measure = MEASURE_CANCELLED },
-		{ "merged", .measure = MEASURE_MERGED },
-		{ "missed", .measure = MEASURE_MISSED },
-		{ "late", .measure = MEASURE_LATE },
-		{ "waiting", .measure = MEASURE_WAITING },
-		{ "oldest", MEASURE_WAITING_AGE, .percent = 100 },
-	};
 	static const struct metric loops[] = {
 		{ "callbacks", .measure = MEASURE_CALLBACKS },
 		{ "busy", .measure = MEASURE_BUSY },
@@ -179,7 +175,7 @@ void print_summary(const struct result *result, struct output *out)
 	print_text_line(out, NULL, machine_text(result).text);
 	print_times(result, MEASURE_WAIT, out);
 	print_times(result, MEASURE_RUN, out);
-	print_rows(result, "items", items, ARRAY_SIZE(items), SIZE_MAX, out);
+	print_items(result, out);
 	print_rows(result, "loop", loops, ARRAY_SIZE(loops), 3, out);
 	print_rows(result, "hog", hogs, ARRAY_SIZE(hogs), 0, out);
 }

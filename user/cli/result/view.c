@@ -115,17 +115,6 @@ void view_each_difference(const struct view *view, difference_fn fn, void *arg)
 	differences("", point->workload, other->workload, fn, arg);
 }
 
-struct phrase phrase(const char *format, ...)
-{
-	struct phrase made;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(made.text, sizeof(made.text), format, args);
-	va_end(args);
-	return made;
-}
-
 struct phrase spread_text(const struct metric *metric, const struct reading *reading)
 {
 	if (reading->runs < 2)

@@ -3,6 +3,7 @@
 #ifndef CLI_RESULT_VIEW_H
 #define CLI_RESULT_VIEW_H
 
+#include "common/words.h"
 #include "metric.h"
 
 #define VIEW_MAX 2
@@ -40,13 +41,6 @@ void view_each_line(const struct view *view, void (*fn)(const struct line *line,
 /* Gives each setting of the environment or the workload in which two results differ. */
 typedef void (*difference_fn)(const char *key, const char *first, const char *second, void *arg);
 void view_each_difference(const struct view *view, difference_fn fn, void *arg);
-
-/* Returned by value, for use within one expression; cut short if it does not fit. */
-struct phrase {
-	char text[320];
-};
-
-struct phrase phrase(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* "1.20ms..1.45ms", "+12%": each is empty where it has no meaning. */
 struct phrase spread_text(const struct metric *metric, const struct reading *reading);

@@ -4,7 +4,7 @@
 #define CLI_STAT_STAT_H
 
 #include "common/output.h"
-#include "netlink.h"
+#include "module/netlink.h"
 
 #define STAT_VERSION 1
 

@@ -7,8 +7,8 @@
 #include "common/loop.h"
 #include "common/stop.h"
 #include "common/work.h"
-#include "journal.h"
 #include "submit/submit.h"
+#include "trace/journal.h"
 
 struct work {
 	struct range spin;

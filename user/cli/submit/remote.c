@@ -9,7 +9,7 @@
 #include "common/options.h"
 #include "common/stop.h"
 #include "common/work.h"
-#include "netlink.h"
+#include "module/netlink.h"
 #include "submit/submit.h"
 
 /**

@@ -4,7 +4,7 @@
 #define CLI_SUBMIT_SUBMIT_H
 
 #include "common/item.h"
-#include "lines.h"
+#include "common/lines.h"
 
 /* The operands, or with @lines standard input. */
 struct source {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds what a loop did during some waits. */
-#ifndef EVSCHED_CLI_TRACE_BLAME_H
-#define EVSCHED_CLI_TRACE_BLAME_H
+#ifndef CLI_TRACE_BLAME_H
+#define CLI_TRACE_BLAME_H
 
 #include "wait.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The bytes of a trace file, as docs/tracing.md describes them. */
-#ifndef EVSCHED_CLI_TRACE_CODEC_H
-#define EVSCHED_CLI_TRACE_CODEC_H
+/* The bytes of a trace file, as docs/trace-format.md describes them. */
+#ifndef CLI_TRACE_CODEC_H
+#define CLI_TRACE_CODEC_H
 
 #include <linux/evsched_event.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The conditions of --stop-if. */
-#ifndef EVSCHED_CLI_TRACE_CONDITION_H
-#define EVSCHED_CLI_TRACE_CONDITION_H
+#ifndef CLI_TRACE_CONDITION_H
+#define CLI_TRACE_CONDITION_H
 
 #include "common/message.h"
 #include "queues.h"

@@ -1,34 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What the events of a trace mean. They may come from a file, so no time is trusted. */
-#ifndef EVSCHED_CLI_TRACE_EVENTS_H
-#define EVSCHED_CLI_TRACE_EVENTS_H
+#ifndef CLI_TRACE_EVENTS_H
+#define CLI_TRACE_EVENTS_H
 
 #include "codec.h"
 #include "common/event.h"
 
 /* A loop that makes no progress for this long counts as hung. */
 #define HUNG_AFTER EVSCHED_SEC
-
-static inline uint64_t min_u64(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static inline uint64_t max_u64(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
-static inline uint64_t time_between(uint64_t from, uint64_t to)
-{
-	return to > from ? to - from : 0;
-}
-
-/* When the callback of an EVSCHED_EV_END or EVSCHED_EV_RUNNING started. */
-static inline uint64_t event_start(const struct evsched_event *event)
-{
-	return time_between(event->value, event->time);
-}
 
 static inline uint64_t event_lost(const struct evsched_event *event)
 {

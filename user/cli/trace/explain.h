@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A settled wait, in words and in JSON. */
-#ifndef EVSCHED_CLI_TRACE_EXPLAIN_H
-#define EVSCHED_CLI_TRACE_EXPLAIN_H
+#ifndef CLI_TRACE_EXPLAIN_H
+#define CLI_TRACE_EXPLAIN_H
 
 #include "common/json.h"
 #include "survey.h"

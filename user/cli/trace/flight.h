@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The flight recorder: a loop's latest events, encoded, in a fixed amount of memory. */
-#ifndef EVSCHED_CLI_TRACE_FLIGHT_H
-#define EVSCHED_CLI_TRACE_FLIGHT_H
+#ifndef CLI_TRACE_FLIGHT_H
+#define CLI_TRACE_FLIGHT_H
 
 #include "record.h"
 

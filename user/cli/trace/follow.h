@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The events of a live loop, with those of the CPU scheduler merged in. */
-#ifndef EVSCHED_CLI_TRACE_FOLLOW_H
-#define EVSCHED_CLI_TRACE_FOLLOW_H
+#ifndef CLI_TRACE_FOLLOW_H
+#define CLI_TRACE_FOLLOW_H
 
 #include <evsched.h>
 
-#include "netlink.h"
+#include "module/netlink.h"
 #include "scheduler.h"
 
 /**

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What "evsched report" makes of a trace. Each takes memory that does not grow with the trace. */
-#ifndef EVSCHED_CLI_TRACE_FORMATS_H
-#define EVSCHED_CLI_TRACE_FORMATS_H
+#ifndef CLI_TRACE_FORMATS_H
+#define CLI_TRACE_FORMATS_H
 
 #include "survey.h"
 

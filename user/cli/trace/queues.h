@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A loop's pending items and its open frame, rebuilt from its events. */
-#ifndef EVSCHED_CLI_TRACE_QUEUES_H
-#define EVSCHED_CLI_TRACE_QUEUES_H
+#ifndef CLI_TRACE_QUEUES_H
+#define CLI_TRACE_QUEUES_H
 
+#include "common/table.h"
 #include "events.h"
-#include "table.h"
 
 /* No event marks a deadline, so a timer that was posted ahead counts here until it starts. */
 #define QUEUE_TIMERS QUEUES

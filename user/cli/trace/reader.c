@@ -10,6 +10,7 @@
 
 #include "common/message.h"
 #include "common/stop.h"
+#include "common/words.h"
 #include "reader.h"
 
 struct walk {
@@ -28,8 +29,7 @@ int trace_temporary(int *fd)
 
 	if (!directory || !*directory)
 		directory = P_tmpdir;
-	if (asprintf(&path, "%s/evsched-XXXXXX", directory) < 0)
-		path = must(NULL);
+	path = formatted("%s/evsched-XXXXXX", directory);
 	*fd = mkostemp(path, O_CLOEXEC);
 	if (*fd < 0) {
 		fail(STATUS_LACKING, "cannot make a file in %s: %s", directory, strerror(errno));

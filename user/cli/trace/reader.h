@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Reads a trace file, as often as need be, and holds one block of it at a time. */
-#ifndef EVSCHED_CLI_TRACE_READER_H
-#define EVSCHED_CLI_TRACE_READER_H
+#ifndef CLI_TRACE_READER_H
+#define CLI_TRACE_READER_H
 
 #include <stdio.h>
 

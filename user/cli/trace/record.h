@@ -3,8 +3,8 @@
  * The recorder: writes events to a trace file. It needs only the C library and codec.c,
  * and prints nothing: errors are negative errnos.
  */
-#ifndef EVSCHED_CLI_RECORD_H
-#define EVSCHED_CLI_RECORD_H
+#ifndef CLI_TRACE_RECORD_H
+#define CLI_TRACE_RECORD_H
 
 #include <linux/evsched_event.h>
 #include <stddef.h>

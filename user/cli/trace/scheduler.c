@@ -6,10 +6,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../bpf.h"
 #include "codec.h"
+#include "common/file.h"
 #include "common/message.h"
 #include "common/stop.h"
+#include "module/bpf.h"
 #include "offcpu.h"
 #include "offcpu.skel.h"
 #include "scheduler.h"
@@ -50,20 +51,11 @@ static bool in_initial_pid_namespace(void)
 
 static int64_t time_namespace_offset(void)
 {
-	FILE *file = fopen("/proc/self/timens_offsets", "re");
-	char line[80], *next = NULL;
-	int64_t seconds;
+	struct phrase offset = read_fact("/proc/self/timens_offsets", "monotonic");
+	char *nanoseconds;
+	int64_t seconds = strtoll(offset.text, &nanoseconds, 10);
 
-	if (!file)
-		return 0;
-	/* The first line is "monotonic SECONDS NANOSECONDS". */
-	if (fgets(line, sizeof(line), file))
-		next = strchr(line, ' ');
-	fclose(file);
-	if (!next)
-		return 0;
-	seconds = strtoll(next, &next, 10);
-	return seconds * (int64_t)EVSCHED_SEC + strtoll(next, NULL, 10);
+	return seconds * (int64_t)EVSCHED_SEC + strtoll(nanoseconds, NULL, 10);
 }
 
 /* The error makes libbpf return after this one record. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The loader of the scheduler probe, which turns its records into the events of a trace. */
-#ifndef EVSCHED_CLI_TRACE_SCHEDULER_H
-#define EVSCHED_CLI_TRACE_SCHEDULER_H
+#ifndef CLI_TRACE_SCHEDULER_H
+#define CLI_TRACE_SCHEDULER_H
 
 #include <linux/evsched_event.h>
 #include <stdbool.h>

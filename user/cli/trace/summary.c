@@ -3,6 +3,7 @@
 
 #include "common/escape.h"
 #include "common/units.h"
+#include "common/words.h"
 #include "explain.h"
 #include "formats.h"
 #include "page/page.h"
@@ -11,10 +12,6 @@
 #define TEXT_LABELS  12
 #define PAGE_LABELS  100
 #define QUEUE_WIDTH  15
-
-struct sentence {
-	char text[256];
-};
 
 static const struct trace_loop *first_loop(const struct trace *trace)
 {
@@ -25,49 +22,37 @@ static const struct trace_loop *first_loop(const struct trace *trace)
 	return trace->loops[stream];
 }
 
-static struct sentence subject(const struct trace *trace)
+static struct phrase subject(const struct trace *trace)
 {
 	const struct evsched_event *loop;
-	struct sentence sentence;
 
-	if (trace->loop_count != 1) {
-		snprintf(sentence.text, sizeof(sentence.text), "%zu loops", trace->loop_count);
-		return sentence;
-	}
+	if (trace->loop_count != 1)
+		return phrase("%zu loops", trace->loop_count);
 	loop = &first_loop(trace)->identity;
-	snprintf(sentence.text, sizeof(sentence.text), "%s%s of pid %u, %s engine, %s clock",
-		 loop->loop ? "Loop " : "A private loop",
-		 loop->loop ? loop_title(loop->label, loop->loop).text : "", loop->pid,
-		 loop->loop ? "kernel" : "user",
-		 loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
-	return sentence;
+	return phrase("%s%s of pid %u, %s engine, %s clock",
+		      loop->loop ? "Loop " : "A private loop",
+		      loop->loop ? loop_title(loop->label, loop->loop).text : "", loop->pid,
+		      loop->loop ? "kernel" : "user",
+		      loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
 }
 
-static struct sentence totals(const struct survey *survey, const struct trace *trace)
+static struct phrase totals(const struct survey *survey, const struct trace *trace)
 {
-	struct sentence sentence;
-
-	snprintf(sentence.text, sizeof(sentence.text),
-		 "%" PRIu64 " events in %s: %" PRIu64 " callbacks, busy %.1f%%, %" PRIu64
-		 " cancelled, %" PRIu64 " left waiting",
-		 trace->events, time_text(survey->length).text, survey->callbacks,
-		 100.0 * (double)survey->busy / (double)max_u64(survey->length, 1),
-		 survey->cancelled, survey->waiting);
-	return sentence;
+	return phrase("%" PRIu64 " events in %s: %" PRIu64 " callbacks, busy %.1f%%, %" PRIu64
+		      " cancelled, %" PRIu64 " left waiting",
+		      trace->events, time_text(survey->length).text, survey->callbacks,
+		      100.0 * (double)survey->busy / (double)max_u64(survey->length, 1),
+		      survey->cancelled, survey->waiting);
 }
 
-static struct sentence frame_totals(const struct survey *survey)
+static struct phrase frame_totals(const struct survey *survey)
 {
-	struct sentence sentence;
-
-	snprintf(sentence.text, sizeof(sentence.text),
-		 "Frames: %" PRIu64 " made, %" PRIu64 " over budget, %" PRIu64
-		 " skipped; from vsync to end p50 %s, p99 %s, max %s",
-		 survey->frames.count, survey->frames_missed, survey->vsyncs_missed,
-		 time_text(hist_percentile(&survey->frames, 50)).text,
-		 time_text(hist_percentile(&survey->frames, 99)).text,
-		 time_text(survey->frames.max).text);
-	return sentence;
+	return phrase("Frames: %" PRIu64 " made, %" PRIu64 " over budget, %" PRIu64
+		      " skipped; from vsync to end p50 %s, p99 %s, max %s",
+		      survey->frames.count, survey->frames_missed, survey->vsyncs_missed,
+		      time_text(hist_percentile(&survey->frames, 50)).text,
+		      time_text(hist_percentile(&survey->frames, 99)).text,
+		      time_text(survey->frames.max).text);
 }
 
 static const char *label_queue(const struct label_times *label)
@@ -91,7 +76,7 @@ static void print_heading(struct output *out, const char *first, int width)
 		colour(out, COLOUR_OFF));
 }
 
-static void print_times(FILE *file, const struct times_of *times)
+static void print_times(FILE *file, const struct times *times)
 {
 	fprintf(file, " %9" PRIu64 " %8s %8s %8s %8s %8s\n", times->wait.count,
 		time_text(hist_percentile(&times->wait, 50)).text,
@@ -140,18 +125,12 @@ static void print_text(struct output *out, const struct survey *survey, const st
 	explain_text(out, survey, trace);
 }
 
-static void add_json_times(struct json_object *object, const struct times_of *times)
-{
-	json_add(object, "wait", hist_to_json(&times->wait));
-	json_add(object, "run", hist_to_json(&times->run));
-}
-
 /* A thousand labels' buckets would take more memory as JSON than all the rest. */
 static void add_json_label(struct json_object *object, const struct label_times *label)
 {
 	json_add_text(object, "label", label->key.label);
 	json_add_text(object, "queue", label_queue(label));
-	add_json_times(object, label->times);
+	json_add_times(object, label->times);
 	json_object_object_del(json_object_object_get(object, "wait"), "buckets");
 	json_object_object_del(json_object_object_get(object, "run"), "buckets");
 }
@@ -174,7 +153,7 @@ static void print_json(struct output *out, const struct survey *survey, const st
 	queues = json_add_object(document, "queues");
 	for (enum queue queue = 0; queue < QUEUES; queue++)
 		if (survey->queues[queue].wait.count)
-			add_json_times(json_add_object(queues, queue_title(queue)),
+			json_add_times(json_add_object(queues, queue_title(queue)),
 				       &survey->queues[queue]);
 	labels = json_add_array(document, "labels");
 	for (size_t i = 0; i < survey->label_count; i++)
@@ -191,7 +170,6 @@ static void add_label_table(struct json_object *page, const struct survey *surve
 					       "Run total", NULL };
 	const size_t labels = min_u64(survey->label_count, PAGE_LABELS);
 	struct json_object *table;
-	struct sentence more;
 
 	page_heading(page, "Labels");
 	table = page_table(page, columns);
@@ -211,23 +189,21 @@ static void add_label_table(struct json_object *page, const struct survey *surve
 		for (size_t i = 0; i < ARRAY_SIZE(times); i++)
 			page_cell_value(table, PAGE_NS, (double)times[i]);
 	}
-	snprintf(more.text, sizeof(more.text), "%" PRIu64 " callbacks have other labels.",
-		 callbacks_beyond(survey, labels));
 	if (callbacks_beyond(survey, labels))
-		page_note(page, more.text);
+		page_note(page, phrase("%" PRIu64 " callbacks have other labels.",
+				       callbacks_beyond(survey, labels))
+					.text);
 }
 
 static void add_faults(struct json_object *page, const struct trace *trace)
 {
-	struct sentence fault;
-
-	snprintf(fault.text, sizeof(fault.text),
-		 "%" PRIu64 " events were lost. The figures leave them out.", trace->lost);
 	if (trace->lost)
-		page_warning(page, fault.text);
-	snprintf(fault.text, sizeof(fault.text), "The trace %s.", trace_fault(trace).text);
+		page_warning(page,
+			     phrase("%" PRIu64 " events were lost. The figures leave them out.",
+				    trace->lost)
+				     .text);
 	if (trace->ending != TRACE_WHOLE)
-		page_warning(page, fault.text);
+		page_warning(page, phrase("The trace %s.", trace_fault(trace).text).text);
 }
 
 static void print_page(struct output *out, const struct survey *survey, struct trace *trace)

@@ -115,7 +115,7 @@ static void count_frame(struct survey *survey, const struct trace_loop *loop,
 		rank(survey, &survey->missed, &wait);
 }
 
-static void add_times(struct times_of *times, const struct evsched_event *end)
+static void add_times(struct times *times, const struct evsched_event *end)
 {
 	hist_add(&times->wait, time_between(end->due, event_start(end)));
 	hist_add(&times->run, end->value);
@@ -250,21 +250,15 @@ void survey_trace(struct survey *survey, struct trace *trace)
 	blame(trace, waits, survey->items.count + survey->missed.count);
 }
 
-static void free_times(struct times_of *times)
-{
-	hist_free(&times->wait);
-	hist_free(&times->run);
-}
-
 void survey_free(struct survey *survey)
 {
 	for (size_t i = 0; i < survey->items.count + survey->missed.count; i++)
 		wait_free(&survey->items.waits[i]);
 	free(survey->items.waits);
 	for (size_t i = 0; i < QUEUES; i++)
-		free_times(&survey->queues[i]);
+		times_free(&survey->queues[i]);
 	for (size_t i = 0; i < survey->label_count; i++) {
-		free_times(survey->labels[i].times);
+		times_free(survey->labels[i].times);
 		free(survey->labels[i].times);
 	}
 	free(survey->labels);

@@ -1,25 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The first walk through a trace: its totals, its histograms and the waits worth explaining. */
-#ifndef EVSCHED_CLI_TRACE_SURVEY_H
-#define EVSCHED_CLI_TRACE_SURVEY_H
+#ifndef CLI_TRACE_SURVEY_H
+#define CLI_TRACE_SURVEY_H
 
-#include "hist.h"
+#include "common/hist.h"
 #include "reader.h"
 #include "wait.h"
 
 #define SURVEY_LABELS_MAX 1000
-
-struct times_of {
-	struct hist wait;
-	struct hist run;
-};
 
 struct label_times {
 	struct {
 		uint64_t queue_from_1;
 		char label[EVSCHED_LABEL_SIZE];
 	} key;
-	struct times_of *times;
+	struct times *times;
 };
 
 /* The longest waits, and once the survey is done, in that order. */
@@ -55,7 +50,7 @@ struct survey {
 	uint64_t only;
 	struct ranking items;
 	struct ranking missed;
-	struct times_of queues[QUEUES];
+	struct times queues[QUEUES];
 	struct label_times *labels;
 	size_t label_count;
 	uint64_t unlisted;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What /proc tells anybody about a thread. */
-#ifndef EVSCHED_CLI_TRACE_THREAD_H
-#define EVSCHED_CLI_TRACE_THREAD_H
+#ifndef CLI_TRACE_THREAD_H
+#define CLI_TRACE_THREAD_H
 
 #include <stdbool.h>
 #include <stdint.h>

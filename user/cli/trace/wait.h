@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One wait, and the shares of it that add up to the whole, in bounded memory. */
-#ifndef EVSCHED_CLI_TRACE_WAIT_H
-#define EVSCHED_CLI_TRACE_WAIT_H
+#ifndef CLI_TRACE_WAIT_H
+#define CLI_TRACE_WAIT_H
 
+#include "common/table.h"
 #include "reader.h"
-#include "table.h"
 
 #define SHARE_HOLDERS 8
 
@@ -113,12 +113,6 @@ struct wait {
 	struct share *shares;
 	size_t share_count;
 };
-
-/* For qsort(), largest first. */
-static inline int falling(uint64_t a, uint64_t b)
-{
-	return (a < b) - (a > b);
-}
 
 /* Adds @ns and @count callbacks to a share. No wait is charged more than its length. */
 void wait_charge(struct wait *wait, const struct share_key *key, enum spent spent, uint64_t ns,

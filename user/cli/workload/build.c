@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/escape.h"
+#include "common/words.h"
 #include "keys.h"
 
 #define DEFAULT_LOOP	"main"
@@ -137,26 +138,6 @@ static int check_arrivals(struct section *section, struct workload_error *error)
 	return 0;
 }
 
-/* item_finish() knows no places. The key at fault is the first that the kind does not take. */
-static struct place misfit_place(const struct section *section)
-{
-	for (enum item_key key = 0; key < ITEM_KEYS; key++)
-		if (item_has(&section->spec, key) && item_keys[key].kinds &&
-		    !(item_keys[key].kinds >> section->spec.item.kind & 1))
-			return text_place(section->text, item_keys[key].name);
-	return section->text->place;
-}
-
-/* A label that is not UTF-8 could not be told from others in a result. */
-static bool is_utf8(const char *text)
-{
-	char *valid = valid_utf8(text);
-	bool same = !strcmp(valid, text);
-
-	free(valid);
-	return same;
-}
-
 static int read_section(struct workload *workload, const struct text_section *text,
 			struct workload_error *error)
 {
@@ -166,6 +147,7 @@ static int read_section(struct workload *workload, const struct text_section *te
 	section->text = text;
 	section->chain = 1;
 	error->place = text->place;
+	/* It could not be told from other labels in a result. */
 	if (!is_utf8(text->name))
 		return error_set(&error->cause, "the label is not UTF-8; save the file as UTF-8");
 	if (item_set_label(spec, text->name, &error->cause) ||
@@ -180,8 +162,9 @@ static int read_section(struct workload *workload, const struct text_section *te
 		section->offset = spec->after;
 		spec->given &= ~(1ULL << ITEM_AFTER);
 	}
-	error->place = misfit_place(section);
-	return item_finish(spec, section_keys, &error->cause) ?: check_arrivals(section, error);
+	if (item_misfit(spec))
+		error->place = text_place(text, item_misfit(spec)->name);
+	return item_finish(spec, &error->cause) ?: check_arrivals(section, error);
 }
 
 static int read_all(struct builder *builder)
@@ -240,7 +223,7 @@ static int resolve_list(struct builder *builder, const struct section *from, con
 	copy = must(strdup(list->text));
 	rest = copy;
 	while (!err && (name = strsep(&rest, ","))) {
-		name = text_trim(name);
+		name = trim_blanks(name);
 		if (*name)
 			err = resolve(builder, from, key, SECTION_ITEM, name,
 				      &list->at[list->count++]);

@@ -10,19 +10,13 @@
 #include "common/event.h"
 #include "common/json.h"
 #include "common/loop.h"
+#include "common/words.h"
 #include "keys.h"
 
-static PRINTF_LIKE(3, 4) void add(struct json_object *keys, const char *key, const char *format,
-				  ...)
+/* Frees @value. */
+static void add(struct json_object *keys, const char *key, char *value)
 {
-	va_list args;
-	char *value;
-
-	va_start(args, format);
-	if (vasprintf(&value, format, args) < 0)
-		value = NULL;
-	va_end(args);
-	json_add_text(keys, key, must(value));
+	json_add_text(keys, key, value);
 	free(value);
 }
 
@@ -50,12 +44,13 @@ static void add_range(struct json_object *keys, const char *key, const struct ra
 	if (range->min == range->max)
 		json_add_text(keys, key, exact_time(range->min).text);
 	else
-		add(keys, key, "%s..%s", exact_time(range->min).text, exact_time(range->max).text);
+		add(keys, key,
+		    formatted("%s..%s", exact_time(range->min).text, exact_time(range->max).text));
 }
 
 static void add_number(struct json_object *keys, const char *key, uint64_t value)
 {
-	add(keys, key, "%" PRIu64, value);
+	add(keys, key, formatted("%" PRIu64, value));
 }
 
 /* Adds ", TEXT" to a key's value, or begins it. */
@@ -63,7 +58,7 @@ static void append(struct json_object *keys, const char *key, const char *text)
 {
 	const char *before = json_object_get_string(json_object_object_get(keys, key));
 
-	add(keys, key, "%s%s%s", before ?: "", before ? "," : "", text);
+	add(keys, key, formatted("%s%s%s", before ?: "", before ? "," : "", text));
 }
 
 static void add_list(struct json_object *keys, const char *key, const struct workload *workload,
@@ -102,7 +97,7 @@ static struct json_object *add_placed(struct json_object *all, enum section_type
 	if (placement->rt_prio)
 		add_number(keys, "sched-prio", placement->rt_prio);
 	if (placement->nice.given)
-		add(keys, "nice", "%d", placement->nice.value);
+		add(keys, "nice", formatted("%d", placement->nice.value));
 	return keys;
 }
 
@@ -126,7 +121,7 @@ static void add_frame_rate(struct json_object *keys, uint64_t period)
 
 	while (llround(EVSCHED_SEC * scale / round(rate * scale)) != (long long)period)
 		scale *= 10;
-	add(keys, "frame-rate", "%.15g/s", round(rate * scale) / scale);
+	add(keys, "frame-rate", formatted("%.15g/s", round(rate * scale) / scale));
 }
 
 static void add_loop(struct json_object *all, const struct loop_spec *loop)
@@ -195,7 +190,7 @@ static void add_section(struct json_object *all, const struct workload *workload
 	if (section->rate) {
 		const struct sender_spec *sender = &workload->senders[section->sender];
 
-		add(keys, "rate", "%.15g/s", section->rate);
+		add(keys, "rate", formatted("%.15g/s", section->rate));
 		add_time(keys, "after", section->offset);
 		json_add_text(keys, "arrival", arrival_names[section->arrival]);
 		add_number(keys, "burst", section->burst);

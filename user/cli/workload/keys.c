@@ -89,18 +89,6 @@ static int parse_policy(const char *text, void *value, struct error *error)
 	return 0;
 }
 
-/* Stores the index of a name in an enum. */
-static int parse_enum(const char *text, const char *what, const char *const *names, size_t count,
-		      void *value, struct error *error)
-{
-	int choice = parse_choice(text, what, names, count, error);
-
-	if (choice < 0)
-		return choice;
-	*(unsigned int *)value = choice;
-	return 0;
-}
-
 static int parse_class(const char *text, void *value, struct error *error)
 {
 	if (!strncasecmp(text, "sched_", strlen("sched_")))

@@ -4,14 +4,15 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <iconv.h>
 #include <ini.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/keys.h"
 #include "common/suggest.h"
+#include "common/words.h"
 
 /* inih's buffer also holds the line's end and a NUL. */
 #define LINE_BYTES_MAX (INI_MAX_LINE - 3)
@@ -35,21 +36,10 @@ const char *section_prefix(enum section_type type)
 	return prefixes[type];
 }
 
-char *text_trim(char *text)
-{
-	char *end = text + strlen(text);
-
-	while (end > text && isspace((unsigned char)end[-1]))
-		*--end = '\0';
-	while (isspace((unsigned char)*text))
-		text++;
-	return text;
-}
-
 /* Splits "loop:ui" or "loop ui" into its type and its name. */
 static enum section_type split_heading(char *heading, char **name)
 {
-	heading = text_trim(heading);
+	heading = trim_blanks(heading);
 	*name = heading;
 	if (!strcasecmp(heading, section_prefix(SECTION_GLOBAL))) {
 		*name += strlen(heading);
@@ -96,15 +86,6 @@ struct text_section *text_find(const struct workload_text *text, enum section_ty
 	else
 		error_set(error, "there is no section [%s%s]", section_prefix(type), name);
 	return NULL;
-}
-
-static bool same_key(const char *a, const char *b)
-{
-	for (; *a && *b; a++, b++)
-		if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
-		    !(strchr("-_", *a) && strchr("-_", *b)))
-			return false;
-	return *a == *b;
 }
 
 struct place text_place(const struct text_section *section, const char *key)
@@ -244,7 +225,7 @@ static int parse_line(struct parser *parser, char *line)
 
 	plain_blanks(line);
 	cut_comment(line);
-	line = text_trim(line);
+	line = trim_blanks(line);
 	length = strlen(line);
 	if (!length)
 		return 0;
@@ -264,35 +245,6 @@ static int parse_line(struct parser *parser, char *line)
 		return error_at(parser->error, parser->place,
 				"expected [SECTION] alone on its line, not '%s'", line);
 	return parser->err;
-}
-
-/* Returns the file as a NUL-terminated copy without its byte-order mark, or NULL. */
-static char *decode(const char *bytes, size_t *size)
-{
-	bool little = *size >= 2 && !memcmp(bytes, "\xff\xfe", 2);
-	bool big = *size >= 2 && !memcmp(bytes, "\xfe\xff", 2);
-	char *text = must(calloc(2, *size + 1)), *from = (char *)bytes, *to = text;
-	size_t room = 2 * *size;
-
-	if (little || big) {
-		/* Unlike UTF-16, UCS-2 needs none of the C library's loadable converters. */
-		iconv_t converter = iconv_open("UTF-8", little ? "UCS-2LE" : "UCS-2BE");
-
-		if ((intptr_t)converter != -1) {
-			iconv(converter, &from, size, &to, &room);
-			iconv_close(converter);
-		}
-		if (*size) {
-			free(text);
-			return NULL;
-		}
-		*size = to - text;
-	} else if (*size) {
-		memcpy(text, bytes, *size);
-	}
-	if (!strncmp(text, "\xef\xbb\xbf", 3))
-		memset(text, ' ', 3);
-	return text;
 }
 
 static int parse_lines(struct parser *parser, char *line, const char *end)
@@ -317,31 +269,13 @@ int workload_text_parse(struct workload_text *text, const void *bytes, size_t si
 			struct workload_error *error)
 {
 	struct parser parser = { .text = text, .error = error };
-	char *lines;
+	char *lines = must(calloc(size + 1, 1));
 	int err;
 
-	if (size > WORKLOAD_BYTES_MAX)
-		return error_at(error, parser.place, "a workload file is at most %d MiB",
-				WORKLOAD_BYTES_MAX >> 20);
-	lines = decode(bytes, &size);
-	if (!lines)
-		return error_at(error, parser.place, "cannot read it as UTF-16; save it as UTF-8");
+	if (size)
+		memcpy(lines, bytes, size);
 	err = parse_lines(&parser, lines, lines + size);
 	free(lines);
-	return err;
-}
-
-int workload_text_read(struct workload_text *text, FILE *file, struct workload_error *error)
-{
-	char *bytes = must(malloc(WORKLOAD_BYTES_MAX + 1));
-	size_t size = fread(bytes, 1, WORKLOAD_BYTES_MAX + 1, file);
-	int err;
-
-	if (ferror(file))
-		err = error_at(error, (struct place){ 0 }, "%s", strerror(errno));
-	else
-		err = workload_text_parse(text, bytes, size, error);
-	free(bytes);
 	return err;
 }
 
@@ -370,8 +304,8 @@ static int override(struct workload_text *text, char *assignment, struct place p
 		return error_at(error, place, "expected SECTION.KEY=VALUE, as in global.seed=2");
 	*key++ = '\0';
 	*value++ = '\0';
-	key = text_trim(key);
-	value = text_trim(value);
+	key = trim_blanks(key);
+	value = trim_blanks(value);
 
 	error->place = place;
 	type = split_heading(assignment, &name);

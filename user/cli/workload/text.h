@@ -7,7 +7,7 @@
 
 #include "common/message.h"
 
-#define WORKLOAD_BYTES_MAX    (1 << 20)
+#define WORKLOAD_MIB_MAX      1
 #define WORKLOAD_SECTIONS_MAX 1000
 
 /* A line of the file, or the flag that overrode it; all zero for the file as a whole. */
@@ -56,7 +56,6 @@ struct workload_text {
  */
 int workload_text_parse(struct workload_text *text, const void *bytes, size_t size,
 			struct workload_error *error);
-int workload_text_read(struct workload_text *text, FILE *file, struct workload_error *error);
 
 /*
  * Applies "SECTION.KEY=VALUE"; an empty value removes the key. @flag is the place that later
@@ -77,9 +76,6 @@ struct place text_place(const struct text_section *section, const char *key);
 
 /* "loop:", "sender:", "hog:", "global", or "" for an item. */
 const char *section_prefix(enum section_type type);
-
-/* Cuts the blanks off both ends, in place. */
-char *text_trim(char *text);
 
 /* Sets both the cause and the place, and returns -EINVAL. */
 #define error_at(error, where, ...) \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A workload, checked and with its names resolved. docs/workloads.md describes the keys. */
-#ifndef CLI_WORKLOAD_H
-#define CLI_WORKLOAD_H
+#ifndef CLI_WORKLOAD_WORKLOAD_H
+#define CLI_WORKLOAD_WORKLOAD_H
 
 #include <sched.h>
 

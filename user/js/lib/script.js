@@ -64,7 +64,7 @@ export function load(path, source, wrap, run) {
 
 	script.path = path;
 	try {
-		evaluate = compile(source.replace(/^\uFEFF/, '').replace(/^#!/, '//'), wrap);
+		evaluate = compile(source.replace(/^#!/, '//'), wrap);
 	} catch (error) {
 		printError('', error);
 		host.setStatus(1);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "common/stop.h"
+#include "file.h"
+#include "stop.h"
 #include "lines.h"
+#include "words.h"
 
 static int refill(struct lines *lines, struct error *error)
 {
@@ -35,14 +36,8 @@ static int refill(struct lines *lines, struct error *error)
 /* Files joined by cat(1) have byte-order marks on later lines too. */
 static char *bare(char *line, char *end)
 {
-	while (end > line && isspace((unsigned char)end[-1]))
-		end--;
 	*end = '\0';
-	if (!strncmp(line, "\xef\xbb\xbf", 3))
-		line += 3;
-	while (isspace((unsigned char)*line))
-		line++;
-	return line;
+	return trim_blanks(line + bom_length(line));
 }
 
 enum line_result lines_next(struct lines *lines, bool may_wait, char **line, struct error *error)

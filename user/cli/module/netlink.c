@@ -11,6 +11,7 @@
 
 #include "common/device.h"
 #include "common/loop.h"
+#include "common/numbers.h"
 #include "common/units.h"
 #include "netlink.h"
 
@@ -306,17 +307,13 @@ static void on_listed(struct nlattr **attrs, void *arg)
 {
 	struct loop_list *list = arg;
 
-	if (powerof2(list->count))
-		list->loops = must(
-			reallocarray(list->loops, MAX(2 * list->count, 1), sizeof(*list->loops)));
+	list->loops = must_grow(list->loops, list->count, sizeof(*list->loops));
 	take_loop(&list->loops[list->count++], attrs);
 }
 
 static int by_id(const void *a, const void *b)
 {
-	uint64_t x = ((const struct loop_info *)a)->id, y = ((const struct loop_info *)b)->id;
-
-	return (x > y) - (x < y);
+	return rising(((const struct loop_info *)a)->id, ((const struct loop_info *)b)->id);
 }
 
 int netlink_list(struct loop_info **loops, size_t *count)

@@ -4,9 +4,7 @@
 
 #include "common/stop.h"
 #include "journal.h"
-#include "trace/record.h"
-
-struct journal_flags journal_flags;
+#include "record.h"
 
 /* How many of @events come before the end of -d on a virtual clock. */
 static size_t within_duration(struct journal *journal, const struct evsched_event *events,
@@ -52,12 +50,12 @@ int journal_open(struct journal *journal)
 	journal->printer = (struct event_printer){
 		.out = &journal->out,
 		.format = shared.format,
-		.all = journal_flags.all,
+		.all = shared.all,
 	};
-	if (journal_flags.record) {
-		err = recorder_open(&journal->recorder, journal_flags.record);
+	if (shared.record) {
+		err = recorder_open(&journal->recorder, shared.record);
 		if (err)
-			return output_fail(journal_flags.record, -err);
+			return output_fail(shared.record, -err);
 	}
 	/* In batches, the loop would have run well past @until by the time that showed. */
 	err = evsched_observe(journal->loop, on_events, journal,
@@ -84,7 +82,7 @@ int journal_close(struct journal *journal, int status)
 	evsched_observe(journal->loop, NULL, NULL, 0);
 	err = recorder_close(journal->recorder);
 	if (err)
-		status = output_fail(journal_flags.record, -err);
+		status = output_fail(shared.record, -err);
 	if (!status)
 		status = event_loss_status(journal->printer.lost);
 	return output_close(&journal->out, status);

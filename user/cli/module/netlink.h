@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The client of the module's generic netlink family. */
-#ifndef CLI_NETLINK_H
-#define CLI_NETLINK_H
+#ifndef CLI_MODULE_NETLINK_H
+#define CLI_MODULE_NETLINK_H
 
 #include <linux/evsched_netlink.h>
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "common/message.h"
+#include "message.h"
 
 /* Start from all zero. @number is that of the last line returned or refused. */
 struct lines {

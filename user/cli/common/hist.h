@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The one histogram of times. bpf/bucket.h has its buckets, which the probe uses too. */
-#ifndef EVSCHED_CLI_HIST_H
-#define EVSCHED_CLI_HIST_H
+#ifndef CLI_HIST_H
+#define CLI_HIST_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
-#include "../../bpf/bucket.h"
+#include "../../../bpf/bucket.h"
 
 struct json_object;
 
@@ -53,6 +53,16 @@ struct json_object *hist_to_json(const struct hist *hist);
 
 /* Adds a saved histogram to @hist. Returns NULL, or what is wrong with it, and then adds nothing. */
 const char *hist_from_json(struct hist *hist, const struct json_object *json);
+
+/* Of some callbacks. All zero is empty. */
+struct times {
+	struct hist wait;
+	struct hist run;
+};
+
+void times_free(struct times *times);
+/* Adds the members "wait" and "run". */
+void json_add_times(struct json_object *object, const struct times *times);
 
 /* The columns "count mean p50 p90 p99 max" of a table, each after a space, with no newline. */
 void hist_print_heading(FILE *out);

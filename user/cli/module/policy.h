@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Loads a BPF scheduling policy for one loop. */
-#ifndef EVSCHED_CLI_POLICY_H
-#define EVSCHED_CLI_POLICY_H
+#ifndef CLI_MODULE_POLICY_H
+#define CLI_MODULE_POLICY_H
 
 #include <evsched.h>
 

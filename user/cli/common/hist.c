@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/json.h"
-#include "common/units.h"
+#include "json.h"
+#include "units.h"
 
 #define BAR_LINES 20
 #define BAR_WIDTH 40
@@ -183,6 +183,18 @@ const char *hist_from_json(struct hist *hist, const struct json_object *json)
 		hist_merge(hist, &saved);
 	hist_free(&saved);
 	return fault;
+}
+
+void times_free(struct times *times)
+{
+	hist_free(&times->wait);
+	hist_free(&times->run);
+}
+
+void json_add_times(struct json_object *object, const struct times *times)
+{
+	json_add(object, "wait", hist_to_json(&times->wait));
+	json_add(object, "run", hist_to_json(&times->run));
 }
 
 void hist_print_heading(FILE *out)

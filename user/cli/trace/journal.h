@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Prints and records the events of a command's own loop while it runs. */
-#ifndef CLI_JOURNAL_H
-#define CLI_JOURNAL_H
+#ifndef CLI_TRACE_JOURNAL_H
+#define CLI_TRACE_JOURNAL_H
 
 #include "common/event.h"
 #include "common/options.h"
@@ -23,24 +23,6 @@ struct journal {
 	struct event_printer printer;
 	struct recorder *recorder;
 };
-
-struct journal_flags {
-	const char *record;
-	bool all;
-};
-
-extern struct journal_flags journal_flags;
-
-#define JOURNAL_FORMATS \
-	(FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_ORDER) | FORMAT_BIT(FORMAT_JSONL))
-
-/* clang-format off */
-#define FLAG_RECORD \
-	{ "record", 0, "FILE", "also save a trace, for 'report' and 'why'", parse_text, \
-	  &journal_flags.record }
-#define FLAG_ALL \
-	{ "all", 'a', NULL, "also show posts, starts, sleeps and wake-ups", NULL, &journal_flags.all }
-/* clang-format on */
 
 /* These return an exit status. journal_close() takes the one so far, and follows a failure too. */
 int journal_open(struct journal *journal);

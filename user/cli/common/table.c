@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/message.h"
+#include "message.h"
 #include "table.h"
 
 #define FIRST_CAPACITY 4

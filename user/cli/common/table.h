@@ -4,8 +4,8 @@
  * An entry is whole 64-bit words and begins with its key, whose first word is never 0. Adding
  * and removing move other entries.
  */
-#ifndef EVSCHED_CLI_TRACE_TABLE_H
-#define EVSCHED_CLI_TRACE_TABLE_H
+#ifndef CLI_TABLE_H
+#define CLI_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>

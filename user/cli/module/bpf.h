@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What to say when a BPF program does not load. */
-#ifndef EVSCHED_CLI_BPF_H
-#define EVSCHED_CLI_BPF_H
+#ifndef CLI_MODULE_BPF_H
+#define CLI_MODULE_BPF_H
 
 /* Holds back libbpf's warnings from now on, and forgets those held so far. */
 void bpf_quiet(void);
