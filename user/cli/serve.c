@@ -61,6 +61,7 @@ static int serve(int argc __attribute__((unused)), char **argv)
 	};
 	struct journal journal = {};
 	struct policy *policy = NULL;
+	struct output out = {};
 	int status;
 
 	stop_on_signals();
@@ -71,16 +72,16 @@ static int serve(int argc __attribute__((unused)), char **argv)
 	if (policy_name)
 		status = policy_attach(&policy, policy_name, journal.loop);
 	if (!status)
-		status = journal_open(&journal);
+		status = output_open(&out, shared.output) ?: journal_open(&journal, &out);
 	if (!status) {
 		remark("serving loop '%s' (id %" PRIu64 ")", config.name,
 		       evsched_loop_id(journal.loop));
 		stop_after(shared.duration);
 		status = journal_run(&journal);
-		if (!journal.out.error)
+		if (!out.error)
 			remark_on_pending(journal.loop);
 	}
-	status = journal_close(&journal, status);
+	status = output_close(&out, journal_close(&journal, status));
 	evsched_close(journal.loop);
 	policy_detach(policy);
 	return status;

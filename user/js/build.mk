@@ -2,7 +2,7 @@
 # The JavaScript runner. JS=0 leaves it out, and so does a plain "make" that cannot get QuickJS.
 
 QUICKJS := build/quickjs
-JS_SOURCES := $(wildcard user/js/*.c) user/cli/trace/record.c user/cli/trace/codec.c
+JS_SOURCES := $(wildcard user/js/*.c) $(addprefix user/cli/trace/,journal.c record.c codec.c)
 JS_LIBRARY := $(wildcard user/js/lib/*.js)
 
 ifeq ($(JS)$(wildcard $(QUICKJS)/quickjs.h)$(filter-out all install install-files,$(MAKECMDGOALS)),)

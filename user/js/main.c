@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* evsched-js, the program behind "evsched js". */
+#include <string.h>
+
 #include "common/loop.h"
 #include "common/options.h"
 #include "common/stop.h"
 #include "runner.h"
+#include "trace/journal.h"
 
 static const char *name;
-static const char *record_path;
 static bool trace;
 
 static int parse_profile(const char *text, void *value, struct error *error)
@@ -43,22 +45,37 @@ static int limit_virtual_time(uint64_t duration)
 	return STATUS_OK;
 }
 
+/* Events go between the script's own lines, or to @file if -o names one. */
+static int observe(struct journal *journal, struct output *file)
+{
+	const bool apart = shared.output && strcmp(shared.output, "-") != 0;
+
+	if (!trace && !shared.format_given && !shared.output)
+		return shared.record ? journal_open(journal, NULL) : STATUS_OK;
+	shared.all = true;
+	journal->print = shared.format == FORMAT_TEXT ? queues_print : event_print;
+	if (apart)
+		return output_open(file, shared.output) ?: journal_open(journal, file);
+	return journal_open(journal, &js.out);
+}
+
 static int run_on_loop(int argc, char **argv)
 {
+	struct journal journal = { .loop = js.loop };
+	struct output file = {};
 	int status = engine_start();
 
 	if (!status && shared.duration && shared.virtual_clock)
 		status = limit_virtual_time(shared.duration);
 	if (!status)
-		status = trace_open(trace || shared.format_given || shared.output, record_path);
-	if (status)
-		return status;
-	stop_also(js.loop);
-	if (!shared.virtual_clock)
-		stop_after(shared.duration);
-	status = script_run(argc, argv, name);
-	stop_also(NULL);
-	return trace_close(status);
+		status = observe(&journal, &file);
+	if (!status) {
+		stop_also(js.loop);
+		stop_after(shared.virtual_clock ? 0 : shared.duration);
+		status = script_run(argc, argv, name);
+		stop_also(NULL);
+	}
+	return output_close(&file, journal_close(&journal, status));
 }
 
 static int run(int argc, char **argv)
@@ -92,8 +109,7 @@ static const struct flag flags[] = {
 	  &trace },
 	{ "name", 0, "LOOP", "name the loop; its posts arrive as message events", parse_text,
 	  &name },
-	{ "record", 0, "FILE", "save the events, for 'evsched report' and 'why'", parse_text,
-	  &record_path },
+	FLAG_RECORD,
 	FLAG_DURATION("end the script after this long"),
 	FLAG_ENGINE,
 	FLAG_CLOCK,

@@ -10,6 +10,7 @@
 #include <quickjs.h>
 #include <setjmp.h>
 
+#include "common/event.h"
 #include "common/message.h"
 #include "common/output.h"
 
@@ -115,8 +116,7 @@ void html_checkpoint_ended(void);
 int script_read(const char *path);
 int script_run(int argc, char **argv, bool named);
 
-/* trace.c; both return an exit status. */
-int trace_open(bool show, const char *record_path);
-int trace_close(int status);
+/* queues.c: event_print() for text, with what waits under each start. */
+void queues_print(struct event_printer *printer, const struct evsched_event *events, size_t count);
 
 #endif

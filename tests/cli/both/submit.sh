@@ -39,6 +39,15 @@ test_a_virtual_duration_is_on_the_loops_clock() {
 	order_is "t t t t" -d 1h task:t,after=0,every=19min
 }
 
+test_nothing_happens_after_a_virtual_duration() {
+	expect 0 virtual -d 1s -f jsonl --record t task:early task:late,after=1h
+	holds out -s 'all(.time_ns <= 1e9) and all(.label != "(end)") and
+		(map(.seq | select(. > 0)) | . == [range(1; length + 1)])'
+	expect 0 evsched report t -f json
+	holds out '.length_ns <= 1e9 and .callbacks == 1 and .waiting == 1'
+	order_is "long" -d 1s job:long,work=2s job:next frame:draw
+}
+
 test_text_shows_wait_and_run_time() {
 	expect 0 virtual task:slow,work=20ms task:next,prio=background,sleep=3ms
 	has out '^ +SEQ +TIME QUEUE +LABEL +ID PARENT +WAIT +RUN$'

@@ -29,17 +29,62 @@ struct items {
 /* Items that work have an index into this as their payload. */
 static struct work *works;
 
+/* With -d on a virtual clock: its end, and its time, followed here since a read would move it. */
+static struct {
+	uint64_t end;
+	uint64_t now;
+	int64_t marker;
+} limit;
+
+/* Once the loop has picked a callback it cannot be stopped, so the one before must do that. */
+static void end_callback(struct evsched_loop *loop, uint64_t spent)
+{
+	if (limit.end && limit.now + spent > limit.end)
+		evsched_stop(loop);
+}
+
 static void do_work(struct evsched_loop *loop, void *arg)
 {
 	const struct work *work = &works[(uintptr_t)arg];
+	const uint64_t spin = draw(&work->spin), sleep = draw(&work->sleep);
 
-	work_spin(loop, draw(&work->spin));
-	work_sleep(loop, draw(&work->sleep));
+	work_spin(loop, spin);
+	work_sleep(loop, sleep);
+	end_callback(loop, spin + sleep);
 }
 
-static void do_nothing(struct evsched_loop *loop __attribute__((unused)),
-		       void *arg __attribute__((unused)))
+static void do_nothing(struct evsched_loop *loop, void *arg __attribute__((unused)))
 {
+	end_callback(loop, 0);
+}
+
+static bool within_limit(const struct evsched_event *event)
+{
+	/* A virtual clock moves on by 1 us as a callback begins. */
+	if (event->type == EVSCHED_EV_START)
+		limit.now = event->time + EVSCHED_USEC;
+	if (event->type == EVSCHED_EV_WAKE || event->type == EVSCHED_EV_FRAME)
+		return event->time <= limit.end;
+	return event->id != (uint64_t)limit.marker;
+}
+
+/* An idle loop's clock jumps to the next deadline, and must find this one just after the end. */
+static int set_limit(struct journal *journal)
+{
+	static const struct evsched_item marker = {
+		.label = "(end)",
+		.fn = do_nothing,
+		.prio = EVSCHED_URGENT | EVSCHED_CONTINUATION,
+		.flags = EVSCHED_F_UNREF,
+	};
+
+	limit.end = min_u64(shared.duration, EVSCHED_TIME_MAX - 2);
+	limit.marker = evsched_timer_at(journal->loop, &marker, NULL, limit.end + 1, 0);
+	if (limit.marker < 0)
+		return fail(STATUS_LACKING, "cannot set the timer for -d: %s",
+			    strerror((int)-limit.marker));
+	journal->filter = within_limit;
+	return STATUS_OK;
 }
 
 static bool has_work(const struct item_spec *spec)
@@ -98,25 +143,30 @@ static int post_items(struct evsched_loop *loop, const struct items *items)
 
 static int run_items(const struct items *items)
 {
+	const bool limited = shared.virtual_clock && shared.duration;
+	const size_t room = min_u64(items->count + limited, EVSCHED_ITEMS_MAX);
 	const struct evsched_config config = {
 		.engine = shared.engine,
 		.flags = shared.virtual_clock ? EVSCHED_LOOP_VIRTUAL : 0,
-		.max_items = items->count > EVSCHED_ITEMS_DEFAULT ? items->count : 0,
+		.max_items = room > EVSCHED_ITEMS_DEFAULT ? room : 0,
 	};
-	struct journal journal = { .until = shared.virtual_clock ? shared.duration : 0 };
+	struct journal journal = {};
+	struct output out = {};
 	int status = loop_open(&journal.loop, &config);
 
 	if (status)
 		return status;
 	stop_on_signals();
-	status = journal_open(&journal);
+	status = limited ? set_limit(&journal) : STATUS_OK;
+	if (!status)
+		status = output_open(&out, shared.output) ?: journal_open(&journal, &out);
 	if (!status)
 		status = post_items(journal.loop, items);
 	if (!status) {
 		stop_after(shared.virtual_clock ? 0 : shared.duration);
 		status = journal_run(&journal);
 	}
-	status = journal_close(&journal, status);
+	status = output_close(&out, journal_close(&journal, status));
 	evsched_close(journal.loop);
 	return status;
 }

@@ -6,34 +6,10 @@
 #include "journal.h"
 #include "record.h"
 
-/* How many of @events come before the end of -d on a virtual clock. */
-static size_t within_duration(struct journal *journal, const struct evsched_event *events,
-			      size_t count)
+static void keep(struct journal *journal, const struct evsched_event *events, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		uint8_t type = events[i].type;
-
-		if (events[i].time > journal->until &&
-		    (type == EVSCHED_EV_START || type == EVSCHED_EV_FRAME)) {
-			journal->ended = true;
-			evsched_stop(journal->loop);
-			return i;
-		}
-	}
-	return count;
-}
-
-static void on_events(const struct evsched_event *events, size_t count, void *arg)
-{
-	struct journal *journal = arg;
-
-	if (journal->ended)
-		return;
-	if (journal->until)
-		count = within_duration(journal, events, count);
-	event_print(&journal->printer, events, count);
-	if (!journal->until)
-		fflush(journal->out.file);
+	if (journal->printer.out)
+		(journal->print ?: event_print)(&journal->printer, events, count);
 	if (journal->recorder) {
 		recorder_add(events, count, journal->recorder);
 		if (recorder_error(journal->recorder))
@@ -41,25 +17,34 @@ static void on_events(const struct evsched_event *events, size_t count, void *ar
 	}
 }
 
-int journal_open(struct journal *journal)
+static void on_events(const struct evsched_event *events, size_t count, void *arg)
 {
-	int err, status = output_open(&journal->out, shared.output);
+	struct journal *journal = arg;
+	size_t first = 0;
 
-	if (status)
-		return status;
-	journal->printer = (struct event_printer){
-		.out = &journal->out,
-		.format = shared.format,
-		.all = shared.all,
-	};
-	if (shared.record) {
-		err = recorder_open(&journal->recorder, shared.record);
-		if (err)
-			return output_fail(shared.record, -err);
+	for (size_t i = 0; i < count && journal->filter; i++) {
+		if (!journal->filter(&events[i])) {
+			keep(journal, events + first, i - first);
+			first = i + 1;
+		}
 	}
-	/* In batches, the loop would have run well past @until by the time that showed. */
+	keep(journal, events + first, count - first);
+	/* Only a virtual clock has a filter, and never keeps a reader waiting. */
+	if (journal->printer.out && !journal->filter)
+		fflush(journal->printer.out->file);
+}
+
+int journal_open(struct journal *journal, struct output *out)
+{
+	const bool at_once = journal->filter || journal->print;
+	int err = shared.record ? recorder_open(&journal->recorder, shared.record) : 0;
+
+	if (err)
+		return output_fail(shared.record, -err);
+	journal->printer =
+		(struct event_printer){ .out = out, .format = shared.format, .all = shared.all };
 	err = evsched_observe(journal->loop, on_events, journal,
-			      journal->until ? 0 : EVSCHED_OBSERVE_BATCH);
+			      at_once ? 0 : EVSCHED_OBSERVE_BATCH);
 	if (err)
 		return fail(STATUS_LACKING, "cannot observe the loop: %s", strerror(-err));
 	return STATUS_OK;
@@ -83,7 +68,5 @@ int journal_close(struct journal *journal, int status)
 	err = recorder_close(journal->recorder);
 	if (err)
 		status = output_fail(shared.record, -err);
-	if (!status)
-		status = event_loss_status(journal->printer.lost);
-	return output_close(&journal->out, status);
+	return status ?: event_loss_status(journal->printer.lost);
 }

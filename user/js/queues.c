@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --trace and --record: the loop's events, and the picture of its queues. */
+/* --trace: the loop's events, and the picture of its queues. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/escape.h"
 #include "common/event.h"
 #include "common/numbers.h"
-#include "common/options.h"
-#include "common/stop.h"
 #include "runner.h"
-#include "trace/record.h"
 #include "tree.h"
 
 #define SHOWN 4 /* items of each queue */
@@ -38,11 +35,6 @@ static struct {
 	size_t count;
 } queues[QUEUES];
 static void *by_id;
-
-static struct output file;
-static struct event_printer printer = { .all = true };
-static struct recorder *recorder;
-static const char *recorder_path;
 
 static int compare_ids(const void *left, const void *right)
 {
@@ -138,23 +130,23 @@ static void print_queue(FILE *out, enum queue queue)
 	fputc(']', out);
 }
 
-static void print_queues(uint64_t now)
+static void print_queues(const struct output *output, uint64_t now)
 {
-	FILE *out = printer.out->file;
+	FILE *out = output->file;
 	struct waiting *item;
 
 	while ((item = tree_after(&queues[TIMERS].tree, NULL, NULL)) && item->due <= now) {
 		leave(item);
 		join(item, TASKS);
 	}
-	fprintf(out, "%s%23s", colour(printer.out, COLOUR_DIM), "waiting:");
+	fprintf(out, "%s%23s", colour(output, COLOUR_DIM), "waiting:");
 	for (enum queue queue = 0; queue < QUEUES; queue++)
 		if (queues[queue].count || queue == JOBS || queue == TASKS)
 			print_queue(out, queue);
-	fprintf(out, "%s\n", colour(printer.out, COLOUR_OFF));
+	fprintf(out, "%s\n", colour(output, COLOUR_OFF));
 }
 
-static void draw(const struct evsched_event *event)
+static void draw(struct event_printer *printer, const struct evsched_event *event)
 {
 	switch (event->type) {
 	case EVSCHED_EV_END:
@@ -168,61 +160,13 @@ static void draw(const struct evsched_event *event)
 	case EVSCHED_EV_CANCEL:
 		follow(event);
 	}
-	event_print(&printer, event, 1);
+	event_print(printer, event, 1);
 	if (event->type == EVSCHED_EV_START)
-		print_queues(event->time);
+		print_queues(printer->out, event->time);
 }
 
-static void observe(const struct evsched_event *events, size_t count, void *arg UNUSED)
+void queues_print(struct event_printer *printer, const struct evsched_event *events, size_t count)
 {
-	if (recorder) {
-		recorder_add(events, count, recorder);
-		if (recorder_error(recorder))
-			stop_request();
-	}
-	if (!printer.out)
-		return;
-	if (printer.format == FORMAT_TEXT)
-		for (size_t i = 0; i < count; i++)
-			draw(&events[i]);
-	else
-		event_print(&printer, events, count);
-	fflush(printer.out->file);
-}
-
-int trace_open(bool show, const char *record_path)
-{
-	bool apart = shared.output && strcmp(shared.output, "-") != 0;
-	int err;
-
-	if (!show && !record_path)
-		return STATUS_OK;
-	if (apart) {
-		int status = output_open(&file, shared.output);
-
-		if (status)
-			return status;
-	}
-	printer.out = apart ? &file : show ? &js.out : NULL;
-	printer.format = shared.format;
-	recorder_path = record_path;
-	err = record_path ? recorder_open(&recorder, record_path) : 0;
-	if (err)
-		return trace_close(output_fail(record_path, -err));
-	err = evsched_observe(js.loop, observe, NULL, show ? 0 : EVSCHED_OBSERVE_BATCH);
-	if (err)
-		return trace_close(
-			fail(STATUS_LACKING, "cannot observe the loop: %s", strerror(-err)));
-	return STATUS_OK;
-}
-
-int trace_close(int status)
-{
-	int err;
-
-	evsched_observe(js.loop, NULL, NULL, 0);
-	err = recorder_close(recorder);
-	if (err)
-		status = output_fail(recorder_path, -err);
-	return printer.out == &file ? output_close(&file, status) : status;
+	for (size_t i = 0; i < count; i++)
+		draw(printer, &events[i]);
 }
