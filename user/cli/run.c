@@ -49,7 +49,7 @@ struct series {
 static struct override overrides[OVERRIDES_MAX];
 static size_t nr_overrides;
 static const char *sweep;
-static bool dry_run;
+static bool dry_run, events;
 
 /* @key is that of [global] which the flag of the same name sets; NULL for --set. */
 static int parse_override(const char *text, void *key, struct error *error)
@@ -303,7 +303,8 @@ static int measure(struct series *series)
 static int run_series(struct series *series)
 {
 	bool to_file = shared.output && strcmp(shared.output, "-") != 0;
-	enum format format = view_format(to_file && !dry_run ? FORMAT_JSON : FORMAT_TEXT);
+	enum format format = to_file && !shared.format_given && !dry_run && !events ? FORMAT_JSON :
+										      shared.format;
 	const struct view view = { { &series->result }, { series->path }, .count = 1 };
 	int status = output_open(&series->out, shared.output);
 
@@ -313,7 +314,7 @@ static int run_series(struct series *series)
 		print_variants(series, format);
 		return output_close(&series->out, STATUS_OK);
 	}
-	if (shared.format_given && EVENT_FORMATS & FORMAT_BIT(format)) {
+	if (events || !(VIEW_FORMATS & FORMAT_BIT(format))) {
 		series->experiment.events = &series->out;
 		series->experiment.format = format;
 	}
@@ -337,12 +338,14 @@ static void free_override(struct override *override)
 	free(override->flag);
 }
 
-static int run(int argc, char **argv)
+static int run(int argc __attribute__((unused)), char **argv)
 {
-	struct series *series = must(calloc(1, sizeof(*series)));
+	struct series *series;
 	int status;
 
-	(void)argc;
+	if (events && !(EVENT_FORMATS & FORMAT_BIT(shared.format)))
+		return fail(STATUS_BAD_INPUT, "--events takes -f text, order or jsonl");
+	series = must(calloc(1, sizeof(*series)));
 	series->path = argv[0];
 	status = split_sweep(series) ?: load(series) ?: run_series(series);
 
@@ -377,6 +380,7 @@ static const struct flag flags[] = {
 	  NULL },
 	{ "sweep", 0, "KEY=A,B,C", "run with each value of SECTION.KEY", parse_sweep, &sweep },
 	{ "dry-run", 0, NULL, "only check the workload, and print it in full", NULL, &dry_run },
+	{ "events", 0, NULL, "print a line for each callback, before the result", NULL, &events },
 	FLAG_FAIL_IF,
 	FLAG_RECORD,
 	FLAG_FORMAT,
@@ -388,8 +392,7 @@ const struct command cmd_run = {
 	.name = "run",
 	.args = "WORKLOAD.ini",
 	.summary = "run a workload file, and measure it",
-	.about =
-		"Prints the result; -f text, order or jsonl the events. See evsched-workload(5).\n",
+	.about = "Prints the result; -f order or jsonl the events. See evsched-workload(5).\n",
 	.examples = "evsched run ui.ini --repeat 5 --policy edf -o edf.json\n"
 		    "evsched run ui.ini --sweep input.rate=100/s,200/s,400/s -o load.html\n",
 	.flags = flags,

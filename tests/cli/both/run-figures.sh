@@ -15,7 +15,7 @@ test_sections_that_nothing_names_start_in_file_order() {
 
 test_events_come_as_text_and_as_json_lines() {
 	workload '[first]' 'work = 2ms' 'then = second' '[second]' 'kind = job'
-	simulate -f text
+	simulate -f text --events
 	has out '^ *SEQ +TIME +QUEUE +LABEL'
 	has out ' task +first +[0-9]+ +- +0ns +2.00ms$'
 	has out '^wait +count +mean'
@@ -37,6 +37,8 @@ test_the_table_is_the_default_and_a_file_gets_the_format_of_its_name() {
 	has r.csv '^,label,a,wait.max,ns,2001000,2001000,2001000$'
 	has r.html '<html'
 	has r.txt '^wait +count'
+	simulate -f text
+	cmp out r.txt
 }
 
 test_the_result_names_its_environment_and_its_workload() {

@@ -58,6 +58,17 @@ test_misspelt_words_get_a_suggestion() {
 	refuses 2 "did you mean 'frame-rate'" evsched set ui framerate=60/s
 }
 
+test_every_flag_of_every_command_is_suggested() {
+	for command in $(commands); do
+		for flag in help $("$top/build/bin/evsched" "$command" --help |
+			sed -En 's/^  (-., |    )--([a-z-]{3,}).*/\2/p'); do
+			for typed in "--x${flag:1}" "-$flag"; do
+				refuses 2 "did you mean '--$flag'" "$top/build/bin/evsched" "$command" "$typed"
+			done
+		done
+	done
+}
+
 test_a_word_like_no_other_gets_the_choices() {
 	refuses 2 "unknown command 'xyzzy'$" evsched xyzzy
 	refuses 2 'choose from normal, urgent, background$' evsched submit task:a,prio=high

@@ -147,6 +147,22 @@ static void unknown_flag(const struct option *options, const char *word, struct 
 		error_set(error, "unknown flag '--%s'", name);
 }
 
+/* getopt_long() would take "-output x" for -o, and write to a file named "utput". */
+static int check_dashes(const struct option *options, char **words, struct error *error)
+{
+	for (; *words && strcmp(*words, "--") != 0; words++) {
+		const char *word = *words;
+
+		for (const struct option *option = options; word[0] == '-' && option->name;
+		     option++)
+			if (strcspn(word + 1, "=") == strlen(option->name) &&
+			    !strncmp(word + 1, option->name, strlen(option->name)))
+				return error_set(error, "unknown flag '-%s'; did you mean '--%s'?",
+						 option->name, option->name);
+	}
+	return 0;
+}
+
 static const struct flag *find_flag(const struct command *command, int code)
 {
 	const struct flag *flag = command->flags;
@@ -176,6 +192,8 @@ static int parse_flags(const struct command *command, int argc, char **argv, str
 	}
 	options[count] = (struct option){ "help", no_argument, NULL, FIRST_LONG + count };
 
+	if (check_dashes(options, argv + 1, error))
+		return -EINVAL;
 	while ((code = getopt_long(argc, argv, letters, options, NULL)) != -1) {
 		const struct flag *flag;
 
@@ -201,13 +219,16 @@ static int parse_flags(const struct command *command, int argc, char **argv, str
 /* "-o x.html" needs no "-f html". */
 static void format_from_name(const struct command *command)
 {
-	static const enum format named[] = { FORMAT_JSON, FORMAT_JSONL, FORMAT_CSV, FORMAT_HTML };
+	static const char *const endings[FORMATS] = {
+		[FORMAT_TEXT] = ".txt", [FORMAT_JSON] = ".json", [FORMAT_JSONL] = ".jsonl",
+		[FORMAT_CSV] = ".csv",	[FORMAT_HTML] = ".html",
+	};
 	const char *dot = shared.output ? strrchr(shared.output, '.') : NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(named) && dot && !shared.format_given; i++) {
-		if ((command->formats & FORMAT_BIT(named[i])) &&
-		    !strcasecmp(dot + 1, format_names[named[i]])) {
-			shared.format = named[i];
+	for (enum format format = 0; format < FORMATS && dot && !shared.format_given; format++) {
+		if (endings[format] && (command->formats & FORMAT_BIT(format)) &&
+		    !strcasecmp(dot, endings[format])) {
+			shared.format = format;
 			shared.format_given = true;
 		}
 	}

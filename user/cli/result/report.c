@@ -58,7 +58,7 @@ static int show(const struct view *view)
 		status = output_open(&out, shared.output);
 	if (status)
 		return status;
-	view_print(view, &out, view_format(FORMAT_TEXT));
+	view_print(view, &out, shared.format);
 	return output_close(&out, STATUS_OK) ?: gates_judge(last, baseline);
 }
 

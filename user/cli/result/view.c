@@ -9,19 +9,9 @@
 
 #include "common/escape.h"
 #include "common/json.h"
-#include "common/options.h"
 
 #define COMPARISON_FORMAT  "evsched-comparison"
 #define COMPARISON_VERSION 1
-
-enum format view_format(enum format usual)
-{
-	const char *dot = shared.output ? strrchr(shared.output, '.') : NULL;
-
-	if (shared.format_given)
-		return shared.format;
-	return dot && !strcasecmp(dot, ".txt") ? FORMAT_TEXT : usual;
-}
 
 static void row_lines(const struct view *view, const struct point *const *points, struct line *line,
 		      void (*fn)(const struct line *line, void *arg), void *arg)

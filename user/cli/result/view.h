@@ -18,9 +18,6 @@ struct view {
 	int count;
 };
 
-/* The format that -f or the name of -o asks for, or else @usual. */
-enum format view_format(enum format usual);
-
 void view_print(const struct view *view, struct output *out, enum format format);
 
 /* What follows is for the formats themselves. */
