@@ -8,7 +8,7 @@
 
 static bool events;
 
-/* What is read from a pipe is gone, so a pipe is taken for a trace without a look. */
+/* Standard input can take back one byte. Any other pipe is taken for a trace without a look. */
 static bool is_result(const char *path)
 {
 	struct stat status;
@@ -16,6 +16,8 @@ static bool is_result(const char *path)
 	size_t size;
 	FILE *file;
 
+	if (!strcmp(path, "-"))
+		return ungetc(getchar(), stdin) == '{';
 	if (stat(path, &status) || !S_ISREG(status.st_mode))
 		return false;
 	file = fopen(path, "re");

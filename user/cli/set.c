@@ -24,13 +24,14 @@ static int parse_threshold(const char *text, void *value, struct error *error)
 				 error);
 }
 
-static const struct key keys[] = { { "hidden", parse_switch, AT(EVSCHED_SET_HIDDEN), 0 },
-				   { "frame-rate", parse_frame_rate, AT(EVSCHED_SET_FRAME_PERIOD),
-				     0 },
-				   { "long-task", parse_threshold, AT(EVSCHED_SET_LONG_TASK), 0 },
-				   { "starved", parse_threshold, AT(EVSCHED_SET_STARVED), 0 },
-				   { "policy", parse_switch, AT(EVSCHED_SET_POLICY), 0 },
-				   {} };
+static const struct key keys[] = {
+	{ "hidden", parse_switch, AT(EVSCHED_SET_HIDDEN), 0 },
+	{ "frame-rate", parse_frame_rate, AT(EVSCHED_SET_FRAME_PERIOD), 0 },
+	{ "long-task", parse_threshold, AT(EVSCHED_SET_LONG_TASK), 0 },
+	{ "starved", parse_threshold, AT(EVSCHED_SET_STARVED), 0 },
+	{ "policy", parse_switch, AT(EVSCHED_SET_POLICY), 0 },
+	{},
+};
 
 static int set(int argc, char **argv)
 {

@@ -8,6 +8,8 @@
 #include "commands.h"
 #include "common/escape.h"
 #include "common/stop.h"
+#include "common/suggest.h"
+#include "common/words.h"
 #include "trace/explain.h"
 #include "trace/follow.h"
 #include "trace/record.h"
@@ -240,6 +242,33 @@ static bool on_real_clock(const struct survey *survey)
 	       !(survey->items.waits->loop->identity.flags & EVSCHED_F_VIRTUAL);
 }
 
+/* Digits alone are an id. */
+static int choose_item(struct survey *survey, const char *word)
+{
+	struct error error;
+
+	if (word[strspn(word, "0123456789")])
+		survey->label = word;
+	else if (parse_bounded(word, 1, INT64_MAX, &survey->only, &error))
+		return fail(STATUS_BAD_INPUT, "ID: %s", error.text);
+	return STATUS_OK;
+}
+
+static int no_such_item(const struct survey *survey, const char *name, const char *word, bool file)
+{
+	struct suggestion suggestion = { .word = word };
+
+	for (size_t i = 0; survey->label && i < survey->label_count; i++)
+		if (strcmp(word, survey->labels[i].key.label) != 0)
+			suggest(&suggestion, survey->labels[i].key.label);
+	fail(STATUS_BAD_INPUT, "%s has no item %s%s", name,
+	     survey->label ? phrase("labelled '%s'", word).text : word,
+	     file ? "" : " that waited or started meanwhile");
+	if (suggestion.best)
+		hint("did you mean '%s'?", suggestion.best);
+	return STATUS_BAD_INPUT;
+}
+
 static int run_why(int argc, char **argv)
 {
 	struct survey survey = { .limit = items };
@@ -247,11 +276,10 @@ static int run_why(int argc, char **argv)
 	struct watch watch = {};
 	struct output out;
 	struct trace trace;
-	struct error error;
 	int status, ending;
 
-	if (argc > 1 && parse_bounded(argv[1], 1, INT64_MAX, &survey.only, &error))
-		return fail(STATUS_BAD_INPUT, "ID: %s", error.text);
+	if (argc > 1 && choose_item(&survey, argv[1]))
+		return STATUS_BAD_INPUT;
 	if (file && shared.duration)
 		return fail(STATUS_BAD_INPUT, "-d is for a live loop, and %s is a file", argv[0]);
 	watch.id = survey.only;
@@ -263,14 +291,13 @@ static int run_why(int argc, char **argv)
 		return status;
 
 	survey_trace(&survey, &trace);
-	if (survey.only && !survey.items.count)
-		status = fail(STATUS_BAD_INPUT, "%s has no item %" PRIu64 "%s", trace.name,
-			      survey.only, file ? "" : " that waited or started meanwhile");
+	if (argc > 1 && !survey.items.count)
+		status = no_such_item(&survey, trace.name, argv[1], file);
 	else
 		(shared.format == FORMAT_JSON ? print_json : print_text)(&out, &survey, &trace,
 									 &watch);
 	status = output_close(&out, status);
-	if (file && !trace.sched && on_real_clock(&survey))
+	if (!status && file && !trace.sched && on_real_clock(&survey))
 		remark("with 'evsched trace --sched', as root, a trace also tells time on the CPU, "
 		       "asleep and preempted");
 	survey_free(&survey);
@@ -278,24 +305,25 @@ static int run_why(int argc, char **argv)
 	return status ?: ending;
 }
 
-static const struct flag flags[] = { { "number", 'n', "N",
-				       "explain the N longest waits and missed frames", parse_items,
-				       &items },
-				     FLAG_DURATION("watch a live loop for this long (default 5s)"),
-				     FLAG_FORMAT,
-				     FLAG_OUTPUT,
-				     {} };
+static const struct flag flags[] = {
+	{ "number", 'n', "N", "explain the N longest waits and missed frames", parse_items,
+	  &items },
+	FLAG_DURATION("watch a live loop for this long (default 5s)"),
+	FLAG_FORMAT,
+	FLAG_OUTPUT,
+	{},
+};
 
 const struct command cmd_why = {
 	.name = "why",
-	.args = "LOOP|FILE [ID]",
+	.args = "LOOP|FILE [ID|LABEL]",
 	.summary = "say what made an item or a frame late",
-	.about = "Splits the wait of item ID, or the longest, into parts that add up. As root it\n"
-		 "also tells time on the CPU, asleep and preempted. A hung loop is explained at\n"
-		 "once. A FILE is a trace, from 'evsched trace -o' or --record.\n",
+	.about = "Splits the longest wait, or that of one item or label, into parts that add up.\n"
+		 "As root it also tells time on the CPU, asleep and preempted. A hung loop is\n"
+		 "explained at once. A FILE is a trace, from 'evsched trace -o' or --record.\n",
 	.examples = "evsched why ui -d 10s\n"
 		    "evsched why ui.trace -n 3 -f json\n"
-		    "evsched why ui.trace 4711\n",
+		    "evsched js --record app.trace app.js && evsched why app.trace autosave\n",
 	.flags = flags,
 	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON),
 	.min_args = 1,

@@ -30,3 +30,22 @@ test_a_killed_recorder_leaves_its_records() {
 	lines_are out 'first second'
 	has err 'cut short'
 }
+
+test_why_takes_a_label() {
+	expect 0 evsched submit --engine "$engine" --clock virtual -d 60ms --record t \
+		task:first,work=50ms task:longer task:save,after=30ms task:last,after=35ms,work=20ms \
+		task:stuck,prio=background,after=55ms task:other,prio=background
+	expect 0 evsched why t save -n 5 -f json
+	holds out '[.items[] | .label, .wait_ns] == ["save", 20002000] and .frames == []'
+	expect 0 evsched why t stuck -n 5 -f json
+	holds out '[.items[] | .label, .state] == ["stuck", "waiting"]'
+	refuses 2 "no item labelled 'svae'" evsched why t svae
+	has err "did you mean 'save'"
+}
+
+test_what_is_no_trace_gets_the_command_that_records_one() {
+	echo 'setTimeout(() => {});' >a.js
+	echo '[a]' >a.ini
+	refuses 2 "'evsched js --record FILE a.js'" evsched why a.js
+	refuses 2 "'evsched run --record FILE a.ini'" evsched report a.ini
+}

@@ -194,3 +194,20 @@ test_ten_million_callbacks_fit_in_100_mb() {
 	same "$(figure .loops.main.callbacks)" 10000000
 	[ "$(cat kib)" -lt $((100000000 / 1024)) ] || die "it took $(cat kib) KiB"
 }
+
+test_a_result_is_the_same_as_itself_however_it_comes() {
+	workload '[a]' 'rate = 100/s' 'arrival = poisson' 'work = 1ms..9ms'
+	simulate -d 1s --repeat 3 -o r.json
+	iconv -f UTF-8 -t UTF-16 r.json >wide.json
+	expect 0 evsched report r.json wide.json -f json
+	holds out '.figures | any(.first.low < .first.high) and all(.verdict == "same")'
+	for file in wide.json -; do
+		expect 0 evsched report $file -f json <r.json
+		cmp out r.json
+	done
+}
+
+test_a_list_of_policies_points_to_a_sweep() {
+	workload '[a]'
+	refuses 2 'sweep global.policy=edf,sjf' evsched run w.ini --policy edf,sjf
+}

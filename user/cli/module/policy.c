@@ -41,6 +41,11 @@ static int open_file(struct bpf_object **object, const char *path, const char *l
 		if (errno != ENOENT || strpbrk(path, "./"))
 			return fail(STATUS_BAD_INPUT, "cannot read policy '%s': %s", path,
 				    strerror(errno));
+		if (strchr(path, ',')) {
+			fail(STATUS_BAD_INPUT, "a loop has one policy, not '%s'", path);
+			hint("'evsched run --sweep global.policy=%s' compares them", path);
+			return STATUS_BAD_INPUT;
+		}
 		if (likely)
 			return fail(STATUS_BAD_INPUT, "unknown policy '%s'; did you mean '%s'?",
 				    path, likely);

@@ -159,8 +159,8 @@ enum verdict reading_compare(const struct reading *first, const struct reading *
 {
 	if (!first->runs != !second->runs)
 		return first->runs ? VERDICT_ONLY_FIRST : VERDICT_ONLY_SECOND;
-	if (first->value == second->value && first->low == first->high &&
-	    second->low == second->high)
+	if (first->value == second->value && first->low == second->low &&
+	    first->high == second->high)
 		return VERDICT_SAME;
 	if (first->low <= second->high && second->low <= first->high)
 		return VERDICT_WITHIN;

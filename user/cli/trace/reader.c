@@ -41,6 +41,21 @@ int trace_temporary(int *fd)
 	return *fd < 0 ? STATUS_LACKING : STATUS_OK;
 }
 
+/* People bring the input or the result of the command that should have recorded the trace. */
+static void say_how_to_record(const char *name, char first)
+{
+	const char *dot = strrchr(name, '.') ?: "";
+
+	if (!strcasecmp(dot, ".js") || !strcasecmp(dot, ".mjs"))
+		hint("'evsched js --record FILE %s' runs the script and saves one", name);
+	else if (!strcasecmp(dot, ".ini"))
+		hint("'evsched run --record FILE %s' runs the workload and saves one", name);
+	else if (first == '{' || first == ' ')
+		hint("results and printed events will not do; '--record FILE' saves a trace beside them");
+	else
+		hint("'evsched trace LOOP -o FILE' and '--record FILE' write traces");
+}
+
 static int check_header(const struct trace *trace, struct trace_header *header)
 {
 	size_t size = fread(header, 1, sizeof(*header), trace->file);
@@ -54,7 +69,7 @@ static int check_header(const struct trace *trace, struct trace_header *header)
 		if (size > strlen("evsched") && !memcmp(header->magic + 1, "evsched", 7))
 			hint("it was one, but has been converted as if it were text");
 		else
-			hint("'evsched trace LOOP -o FILE' and '--record FILE' write traces");
+			say_how_to_record(trace->name, header->magic[0]);
 		return STATUS_BAD_INPUT;
 	}
 	if (size < sizeof(*header))

@@ -20,6 +20,11 @@ struct loop_state {
 	bool awake;
 };
 
+static bool has_other_label(const struct survey *survey, const struct evsched_event *event)
+{
+	return survey->label && strcmp(event->label, survey->label) != 0;
+}
+
 static bool has_room(const struct survey *survey, const struct ranking *ranking, uint64_t ns)
 {
 	return ranking->count < survey->limit || ns > ranking->floor;
@@ -61,7 +66,10 @@ static void consider(struct surveyor *surveyor, const struct trace_loop *loop,
 	const uint64_t ns = time_between(item->due, until);
 	struct wait wait;
 
-	if (survey->only ? item->key != survey->only : !ns || outcome == WAIT_CANCELLED)
+	if ((survey->only && item->key != survey->only) ||
+	    (event && has_other_label(survey, event)))
+		return;
+	if (!survey_is_narrow(survey) && (!ns || outcome == WAIT_CANCELLED))
 		return;
 	if (!has_room(survey, &survey->items, ns))
 		return;
@@ -90,7 +98,7 @@ static void consider_unstarted(struct surveyor *surveyor, const struct trace_loo
 
 	if (item.queue == QUEUE_FRAME)
 		item.due += min_u64(state->period, EVSCHED_FRAME_PERIOD_MAX);
-	if (state->awake || surveyor->survey->only ||
+	if (state->awake || survey_is_narrow(surveyor->survey) ||
 	    (item.queue != QUEUE_FRAME && item.queue != QUEUE_IDLE))
 		consider(surveyor, loop, event, &item, until, outcome);
 }
@@ -111,7 +119,7 @@ static void count_frame(struct survey *survey, const struct trace_loop *loop,
 	if (!frame_missed(frame))
 		return;
 	survey->frames_missed++;
-	if (!survey->only && has_room(survey, &survey->missed, wait.ns))
+	if (!survey_is_narrow(survey) && has_room(survey, &survey->missed, wait.ns))
 		rank(survey, &survey->missed, &wait);
 }
 
@@ -155,8 +163,14 @@ static void survey_event(void *arg, struct trace_loop *loop, const struct evsche
 {
 	struct surveyor *surveyor = arg;
 	struct loop_state *state = loop->state;
-	struct pending item = queues_step(&state->queues, event, surveyor->trace->ordinal);
+	struct pending item;
 	struct frame frame;
+
+	/* A pending item keeps no label, so the others are left out from their post on. */
+	if ((event->type == EVSCHED_EV_POST || event->type == EVSCHED_EV_WAITING) &&
+	    has_other_label(surveyor->survey, event))
+		return;
+	item = queues_step(&state->queues, event, surveyor->trace->ordinal);
 
 	if (frame_step(&state->frame, event, &frame))
 		count_frame(surveyor->survey, loop, &frame);
@@ -170,7 +184,7 @@ static void survey_event(void *arg, struct trace_loop *loop, const struct evsche
 		consider(surveyor, loop, event, &item, event->time, WAIT_STARTED);
 		break;
 	case EVSCHED_EV_RUNNING:
-		if (surveyor->survey->only)
+		if (survey_is_narrow(surveyor->survey))
 			consider(surveyor, loop, event, &item, event_start(event), WAIT_STARTED);
 		break;
 	case EVSCHED_EV_END:

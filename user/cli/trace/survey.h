@@ -25,10 +25,11 @@ struct ranking {
 };
 
 /**
- * struct survey - the caller sets the first three members and zeroes the rest
+ * struct survey - the caller sets the first four members and zeroes the rest
  * @limit: how many waits and how many missed frames to keep
  * @per_label: how many of those waits may have one label; 0 for any number
  * @only: the id of the only item to keep, however its wait ended; or 0
+ * @label: likewise, the only label to keep; or NULL
  * @items: the waits of items
  * @missed: the missed frames
  * @queues: the times of each queue's callbacks
@@ -48,6 +49,7 @@ struct survey {
 	size_t limit;
 	size_t per_label;
 	uint64_t only;
+	const char *label;
 	struct ranking items;
 	struct ranking missed;
 	struct times queues[QUEUES];
@@ -63,6 +65,11 @@ struct survey {
 	uint64_t busy;
 	uint64_t length;
 };
+
+static inline bool survey_is_narrow(const struct survey *survey)
+{
+	return survey->only || survey->label;
+}
 
 /*
  * Surveys the trace, then walks it again to explain each wait that it kept. The missed frames
