@@ -12,12 +12,11 @@ virtual() {
 }
 
 test_a_virtual_duration_starts_no_callback_after_its_end() {
-	start latency evsched latency --by label -f json
-	await has latency.err attached
-	expect 0 evsched submit --clock virtual -d 1s task:early task:late,after=1h
-	expect 0 evsched submit --clock virtual -d 1s job:long,work=2s job:next
-	interrupt latency
-	holds latency.out '.labels | keys - ["(end)"] == ["early", "long"]'
+	probe --by label -f json
+	expect 0 virtual -d 1s task:early task:late,after=1h
+	expect 0 virtual -d 1s job:long,work=2s job:next
+	interrupt probe
+	holds probe.out '.labels | keys - ["(end)"] == ["early", "long"]'
 }
 
 test_a_task_behind_20_ms_of_work_waits_20_ms() {

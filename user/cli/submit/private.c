@@ -92,15 +92,21 @@ static bool has_work(const struct item_spec *spec)
 	return spec->work.max || spec->sleep.max;
 }
 
+static bool is_limited(void)
+{
+	return shared.virtual_clock && shared.duration;
+}
+
 static int read_items(struct source *source, struct items *items)
 {
+	const size_t most = EVSCHED_ITEMS_MAX - is_limited();
 	FILE *file = must(open_memstream(&items->text, &items->size));
 	enum line_result result;
 	struct item_spec spec;
 	const char *text;
 
 	while ((result = source_next(source, true, &spec, &text)) == LINE_READ &&
-	       items->count < EVSCHED_ITEMS_MAX) {
+	       items->count < most) {
 		if (!fwrite(text, strlen(text) + 1, 1, file))
 			must(NULL);
 		items->count++;
@@ -109,7 +115,7 @@ static int read_items(struct source *source, struct items *items)
 	if (fclose(file))
 		must(NULL);
 	if (result == LINE_READ) {
-		fail(STATUS_BAD_INPUT, "a loop holds at most %d items", EVSCHED_ITEMS_MAX);
+		fail(STATUS_BAD_INPUT, "a loop holds at most %zu items", most);
 		hint("'evsched submit --to LOOP -' takes any number");
 	}
 	return result == LINE_END ? STATUS_OK : STATUS_BAD_INPUT;
@@ -143,8 +149,7 @@ static int post_items(struct evsched_loop *loop, const struct items *items)
 
 static int run_items(const struct items *items)
 {
-	const bool limited = shared.virtual_clock && shared.duration;
-	const size_t room = min_u64(items->count + limited, EVSCHED_ITEMS_MAX);
+	const size_t room = items->count + is_limited();
 	const struct evsched_config config = {
 		.engine = shared.engine,
 		.flags = shared.virtual_clock ? EVSCHED_LOOP_VIRTUAL : 0,
@@ -157,7 +162,7 @@ static int run_items(const struct items *items)
 	if (status)
 		return status;
 	stop_on_signals();
-	status = limited ? set_limit(&journal) : STATUS_OK;
+	status = is_limited() ? set_limit(&journal) : STATUS_OK;
 	if (!status)
 		status = output_open(&out, shared.output) ?: journal_open(&journal, &out);
 	if (!status)
