@@ -5,6 +5,9 @@
 
 #include "node.h"
 
+/* Setting the hook again costs a system call, so it stays for this many checkpoints without work. */
+#define LINGER 64
+
 /* A promise that was rejected without a handler, or that has got its first one since. */
 struct rejection {
 	TAILQ_ENTRY(rejection) link;
@@ -24,6 +27,7 @@ SLIST_HEAD(step_stack, step);
 
 static struct rejection_list rejections = TAILQ_HEAD_INITIALIZER(rejections);
 static struct step_stack steps;
+static unsigned int lingering; /* 0 while the loop has no hook, and runs its tasks back to back */
 
 static void free_rejection(struct rejection *rejection)
 {
@@ -44,6 +48,7 @@ static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst r
 		free_rejection(rejection);
 		return;
 	}
+	checkpoint_wanted();
 	rejection = must(malloc(sizeof(*rejection)));
 	rejection->promise = JS_DupValue(ctx, promise);
 	rejection->place = handled || JS_IsError(ctx, reason) ? JS_UNDEFINED : label_place(true);
@@ -111,9 +116,19 @@ static void finish(struct pending *pending UNUSED)
 	}
 }
 
-static void on_checkpoint(struct evsched_loop *loop UNUSED, void *arg UNUSED)
+/* Node's phases turn on every checkpoint. */
+static void on_checkpoint(struct evsched_loop *loop, void *arg UNUSED)
 {
 	engine_enter(finish, NULL);
+	if (js.profile == PROFILE_HTML && !js.microtasks && !--lingering)
+		evsched_on(loop, EVSCHED_ON_CHECKPOINT, NULL, NULL);
+}
+
+void checkpoint_wanted(void)
+{
+	if (!lingering)
+		evsched_on(js.loop, EVSCHED_ON_CHECKPOINT, on_checkpoint, NULL);
+	lingering = LINGER;
 }
 
 /* afterCheckpoint(step): calls it once no tick or job is left. */
@@ -121,6 +136,7 @@ static NATIVE(after_checkpoint)
 {
 	struct step *step = must(malloc(sizeof(*step)));
 
+	checkpoint_wanted();
 	step->function = JS_DupValue(ctx, argv[0]);
 	label_function(step->cause, JS_UNDEFINED);
 	SLIST_INSERT_HEAD(&steps, step, link);
@@ -141,5 +157,5 @@ void checkpoint_start(void)
 
 	engine_define(functions, ARRAY_SIZE(functions));
 	JS_SetHostPromiseRejectionTracker(JS_GetRuntime(js.ctx), track_rejection, NULL);
-	evsched_on(js.loop, EVSCHED_ON_CHECKPOINT, on_checkpoint, NULL);
+	checkpoint_wanted();
 }

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* setTimeout() and setInterval() as HTML has them. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "common/options.h"
 #include "runner.h"
 
-#define CLAMP_LEVEL 7
-#define CLAMP_MS    4
-#define SLACK	    (250 * EVSCHED_USEC)
+#define CLAMP_LEVEL  7
+#define CLAMP_MS     4
+#define BLOCK_TIMERS 256
+#define SLACK	     (250 * EVSCHED_USEC)
 
 /**
  * struct timer - a timeout or an interval
  * @pending: its place in the loop
+ * @next_spare: the next in spares, while it is unused
  * @id: its item, or 0 if it has none
  * @handle: the number that the script holds, or 0 once it is cleared
  * @delay: in milliseconds, before the clamp
@@ -22,10 +25,14 @@
  * @running: its callback is running
  * @early: the script's first task set it with no delay, and it has not run yet
  * @argc: the length of @argv
- * @argv: the function or source text, then the arguments
+ * @argv: the arguments, or NULL
+ * @handler: the function or source text
  */
 struct timer {
-	struct pending pending;
+	union {
+		struct pending pending;
+		struct timer *next_spare;
+	};
 	int64_t id;
 	int32_t handle;
 	int32_t delay;
@@ -35,7 +42,8 @@ struct timer {
 	bool running;
 	bool early;
 	int argc;
-	JSValue argv[];
+	JSValue *argv;
+	JSValue handler;
 };
 
 /*
@@ -45,6 +53,15 @@ struct timer {
 static struct timer **table;
 static uint32_t table_size, timers;
 static int32_t last_handle;
+
+/* malloc() and free() for each timer would cost as much as all the rest of this file. */
+static struct timer *spares;
+
+/* The label of the latest handler, which is known for as long as its timer holds it. */
+static struct {
+	const struct timer *timer;
+	char label[EVSCHED_LABEL_SIZE];
+} latest;
 
 static JSValue global;
 static unsigned int running_level;
@@ -56,7 +73,7 @@ static unsigned int running_level;
 static struct {
 	bool loading; /* the script's first task or its checkpoint is running */
 	bool held; /* the frame clock is off */
-	bool excused; /* the last callback was the script or an early timer */
+	bool overtaken; /* another callback has run meanwhile */
 	unsigned int timers;
 } early;
 
@@ -69,24 +86,31 @@ static void hold_frames(bool held)
 
 static void leave_early(struct timer *timer)
 {
-	if (timer->early && !--early.timers)
-		hold_frames(false);
 	timer->early = false;
+	if (!--early.timers)
+		hold_frames(false);
 }
 
 static NATIVE(script_begins)
 {
 	early.loading = true;
-	early.excused = true;
+	checkpoint_wanted();
 	return JS_UNDEFINED;
+}
+
+void html_other_callback(void)
+{
+	if (early.held) {
+		early.overtaken = true;
+		checkpoint_wanted();
+	}
 }
 
 void html_checkpoint_ended(void)
 {
-	if (!early.excused)
+	if (early.overtaken)
 		hold_frames(false);
 	early.loading = false;
-	early.excused = false;
 }
 
 static struct timer **place(int32_t handle)
@@ -112,26 +136,55 @@ static void give_handle(struct timer *timer)
 	if (++timers > table_size / 2)
 		grow_table();
 	do
-		last_handle = last_handle % INT32_MAX + 1;
+		last_handle = last_handle < INT32_MAX ? last_handle + 1 : 1;
 	while (*place(last_handle));
 	timer->handle = last_handle;
 	*place(last_handle) = timer;
 }
 
+static struct timer *take_spare(void)
+{
+	static struct timer *block;
+	static unsigned int left;
+	struct timer *timer = spares;
+
+	if (timer) {
+		spares = timer->next_spare;
+		return timer;
+	}
+	if (!left) {
+		block = must(malloc(BLOCK_TIMERS * sizeof(*block)));
+		left = BLOCK_TIMERS;
+	}
+	return &block[BLOCK_TIMERS - left--];
+}
+
+static void free_timer(struct timer *timer)
+{
+	if (latest.timer == timer)
+		latest.timer = NULL;
+	JS_FreeValue(js.ctx, timer->handler);
+	if (timer->argc) {
+		for (int i = 0; i < timer->argc; i++)
+			JS_FreeValue(js.ctx, timer->argv[i]);
+		free(timer->argv);
+	}
+	timer->next_spare = spares;
+	spares = timer;
+}
+
 /* Takes the handle back, and frees the timer unless the loop or its callback still needs it. */
 static void retire(struct timer *timer)
 {
-	leave_early(timer);
+	if (timer->early)
+		leave_early(timer);
 	if (timer->handle) {
 		*place(timer->handle) = NULL;
 		timer->handle = 0;
 		timers--;
 	}
-	if (timer->id || timer->running)
-		return;
-	for (int i = 0; i < timer->argc; i++)
-		JS_FreeValue(js.ctx, timer->argv[i]);
-	free(timer);
+	if (!timer->id && !timer->running)
+		free_timer(timer);
 }
 
 /* Real deadlines are rounded up, so that timers that fall due together share one wake-up. */
@@ -148,6 +201,14 @@ static int64_t post(struct timer *timer, const struct evsched_item *item, uint64
 	return evsched_timer_at(js.loop, item, timer, roundup(due, SLACK), every);
 }
 
+static void label_timer(char label[EVSCHED_LABEL_SIZE], const struct timer *timer)
+{
+	if (!latest.timer ||
+	    JS_VALUE_GET_PTR(latest.timer->handler) != JS_VALUE_GET_PTR(timer->handler))
+		latest.timer = label_function(latest.label, timer->handler) ? timer : NULL;
+	memcpy(label, latest.label, EVSCHED_LABEL_SIZE);
+}
+
 /* An interval keeps a grid, as in Chromium, from the beat on at which its delay is final. */
 static void arm(struct timer *timer)
 {
@@ -159,7 +220,7 @@ static void arm(struct timer *timer)
 		delay = CLAMP_MS;
 	timer->periodic = timer->repeats && delay >= CLAMP_MS;
 	delay *= EVSCHED_MSEC;
-	label_function(item.label, timer->argv[0]);
+	label_timer(item.label, timer);
 	timer->id = engine_posted(post(timer, &item, delay), &item);
 }
 
@@ -176,21 +237,22 @@ static JSValue evaluate(JSValueConst source)
 static void run_timer(struct pending *pending)
 {
 	struct timer *timer = (struct timer *)pending;
-	JSValue *argv = timer->argv;
 
 	running_level = timer->level;
 	timer->running = true;
-	early.excused = timer->early;
-	leave_early(timer);
+	if (timer->early)
+		leave_early(timer);
+	else
+		html_other_callback();
 	if (timer->periodic)
 		timer->level += timer->level < CLAMP_LEVEL;
 	else if (timer->repeats)
 		arm(timer);
 	else
 		timer->id = 0;
-	engine_settle(JS_IsString(argv[0]) ?
-			      evaluate(argv[0]) :
-			      JS_Call(js.ctx, argv[0], global, timer->argc - 1, argv + 1));
+	engine_settle(JS_IsString(timer->handler) ?
+			      evaluate(timer->handler) :
+			      JS_Call(js.ctx, timer->handler, global, timer->argc, timer->argv));
 	timer->running = false;
 	running_level = 0;
 	if (!timer->id)
@@ -209,7 +271,6 @@ static JSValue set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 			 int repeats)
 {
 	static const struct pending_ops ops = { run_timer, drop_timer };
-	int count = argc > 2 ? argc - 1 : 1;
 	struct timer *timer;
 	JSValue handler;
 	int32_t delay = 0;
@@ -225,17 +286,20 @@ static JSValue set_timer(JSContext *ctx, JSValueConst self, int argc, JSValueCon
 		JS_FreeValue(ctx, handler);
 		return JS_EXCEPTION;
 	}
-	timer = must(malloc(sizeof(*timer) + count * sizeof(timer->argv[0])));
+	timer = take_spare();
 	*timer = (struct timer){
 		.pending.ops = &ops,
 		.delay = delay < 0 ? 0 : delay,
 		.repeats = repeats,
 		.early = early.loading && delay <= 0,
-		.argc = count,
+		.handler = handler,
 	};
-	timer->argv[0] = handler;
-	for (int i = 1; i < count; i++)
-		timer->argv[i] = JS_DupValue(ctx, argv[i + 1]);
+	if (argc > 2) {
+		timer->argc = argc - 2;
+		timer->argv = must(calloc(timer->argc, sizeof(*timer->argv)));
+		for (int i = 0; i < timer->argc; i++)
+			timer->argv[i] = JS_DupValue(ctx, argv[i + 2]);
+	}
 	if (timer->early && !early.timers++)
 		hold_frames(true);
 	give_handle(timer);

@@ -55,17 +55,17 @@ static void format_label(char label[EVSCHED_LABEL_SIZE], const JSOrigin *origin)
  * A job that runs none of the script's functions, such as a step of Promise.all(), is named after
  * the function that caused it, so that an alert never blames the engine.
  */
-void label_function(char label[EVSCHED_LABEL_SIZE], JSValueConst function)
+bool label_function(char label[EVSCHED_LABEL_SIZE], JSValueConst function)
 {
 	struct evsched_call running;
 	struct cached *entry;
 	JSOrigin origin;
+	const bool own = JS_GetFunctionOrigin(js.ctx, function, &origin);
 
-	if (!JS_GetFunctionOrigin(js.ctx, function, &origin) &&
-	    !JS_GetCallerOrigin(js.ctx, false, &origin)) {
+	if (!own && !JS_GetCallerOrigin(js.ctx, false, &origin)) {
 		memcpy(label, evsched_current(js.loop, &running) ? js.cause : running.label,
 		       EVSCHED_LABEL_SIZE);
-		return;
+		return false;
 	}
 	entry = &cache[((uintptr_t)name_key(&origin) / 16 + origin.line) % CACHE_SIZE];
 	if (entry->origin.line != origin.line || entry->origin.file != origin.file ||
@@ -74,6 +74,7 @@ void label_function(char label[EVSCHED_LABEL_SIZE], JSValueConst function)
 		format_label(entry->label, &origin);
 	}
 	memcpy(label, entry->label, EVSCHED_LABEL_SIZE);
+	return own;
 }
 
 void label_throw(JSValueConst value)

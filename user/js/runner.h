@@ -89,7 +89,8 @@ JSValue engine_call(const char *name, int argc, JSValueConst *argv);
 void halt(int status) __attribute__((noreturn));
 
 /* label.c */
-void label_function(char label[EVSCHED_LABEL_SIZE], JSValueConst function);
+/* Returns whether the label is the function's own, and not that of its cause. */
+bool label_function(char label[EVSCHED_LABEL_SIZE], JSValueConst function);
 void label_throw(JSValueConst value);
 /* "FILE:LINE" of the running statement, or else of the last throw; for values without a stack. */
 JSValue label_place(bool running);
@@ -101,6 +102,8 @@ void jobs_enqueue(JSJobFunc *run, int argc, JSValueConst *argv, JSValueConst cal
 
 /* checkpoint.c */
 void checkpoint_start(void);
+/* The end of the next checkpoint has something to do. */
+void checkpoint_wanted(void);
 
 /* host.c */
 void host_start(void);
@@ -110,6 +113,8 @@ bool host_held(void);
 
 /* html_timers.c */
 void html_timers_start(void);
+/* A callback begins that is no early timer, and no job of the script's own. */
+void html_other_callback(void);
 void html_checkpoint_ended(void);
 
 /* script.c; both return an exit status. */

@@ -75,6 +75,7 @@ static void deliver(struct pending *pending UNUSED)
 	struct evsched_call call;
 	JSValue argv[2];
 
+	html_other_callback();
 	evsched_current(js.loop, &call);
 	argv[0] = JS_NewString(js.ctx, call.label);
 	argv[1] = JS_NewObject(js.ctx);

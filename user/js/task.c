@@ -38,6 +38,8 @@ static void run_task(struct pending *pending)
 
 	if (task->phased)
 		node_task_started(task);
+	else
+		html_other_callback();
 	end_task(task);
 	engine_settle(JS_Call(js.ctx, task->run, JS_UNDEFINED, 2, arguments));
 	release_task(task);
