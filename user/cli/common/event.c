@@ -64,7 +64,7 @@ const char *queue_name(unsigned int kind, unsigned int prio)
 	return kind == EVSCHED_TASK ? name_in(names, ARRAY_SIZE(names), prio) : kind_name(kind);
 }
 
-static const char *event_type_name(unsigned int type)
+const char *event_type_name(unsigned int type)
 {
 	static const char *const names[] = {
 		[EVSCHED_EV_POST] = "post",	  [EVSCHED_EV_START] = "start",

@@ -17,6 +17,7 @@ const char *kind_name(unsigned int kind);
 const char *prio_name(unsigned int prio);
 /* The kind, and for a task outside the normal rank that too: "job", "task", "task/urgent". */
 const char *queue_name(unsigned int kind, unsigned int prio);
+const char *event_type_name(unsigned int type);
 
 /* When the callback of an EVSCHED_EV_END or EVSCHED_EV_RUNNING started. */
 static inline uint64_t event_start(const struct evsched_event *event)
