@@ -51,7 +51,7 @@ test_items_are_chosen_by_rank_or_id() {
 	parts_are 'cpu:query:1' 9
 	holds out '.items[0].state == "cancelled" and .frames == []'
 	refuses 2 't has no item 11' evsched why t 11
-	refuses 2 'ID: ' evsched why t draw
+	refuses 2 "no item labelled 'nobody'" evsched why t nobody
 	refuses 2 'number|-n' evsched why t -n 0
 	refuses 2 'is for a live loop' evsched why t -d 1s
 }

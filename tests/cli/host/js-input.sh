@@ -188,3 +188,22 @@ test_the_runner_is_found_beside_the_command() {
 	expect 0 ./link js --engine user - <<<'console.log("found")'
 	lines_are out found
 }
+
+test_checkpoints_still_end_after_many_quiet_tasks() {
+	cat >late.js <<-'EOF'
+		const later = (step) => {
+			for (let i = 0; i < 500; i++)
+				setTimeout(() => {}, 1);
+			setTimeout(step, 1);
+		};
+		onunhandledrejection = (event) => {
+			event.preventDefault();
+			console.log(event.reason);
+			later(() => { close(); });
+			setTimeout(console.log, 2, 'after close');
+		};
+		later(() => { Promise.reject('rejected'); });
+	EOF
+	expect 0 js late.js
+	lines_are out rejected
+}
