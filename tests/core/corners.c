@@ -185,4 +185,106 @@ TEST(a_walk_passes_over_what_no_library_would_write)
 	EXPECT_EQ(1, count_pending());
 }
 
+#define BEAT EVSCHED_INTERVAL_MIN
+
+static void post_interval(void)
+{
+	POST(0, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .extra = BEAT);
+}
+
+TEST(missed_beats_are_counted_but_no_more_than_the_clock_allows)
+{
+	open_core(0);
+	post_interval();
+	evs_set_time(&core, 3 * BEAT);
+	ASSERT_EQ(1, run_one());
+	EXPECT_EQ(3, shared.lease[0].missed);
+	shared.lease[0].missed = 1000;
+	EXPECT_EQ(0, run_one());
+	EXPECT_EQ(3, core.counters.missed_beats);
+	EXPECT_EQ(4 * BEAT, shared.armed);
+}
+
+/* No interrupt marks its next beat until it is back. */
+TEST(posts_read_the_clock_while_an_interval_is_lent)
+{
+	open_core(0);
+	post_interval();
+	ASSERT_EQ(1, run_one());
+	EXPECT_TRUE(shared.status & EVSCHED_STATUS_STAMP);
+	ASSERT_EQ(0, run_one());
+	EXPECT_FALSE(shared.status & EVSCHED_STATUS_STAMP);
+}
+
+TEST(a_task_that_is_no_timer_cannot_be_due_later)
+{
+	open_core(0);
+	POST(0, .due = 1000);
+	EXPECT_EQ(1, run_one());
+}
+
+/* More senders than buckets, so that two of them share one. */
+TEST(senders_do_not_merge_into_each_others_jobs)
+{
+	struct evsched_message job = { .kind = EVSCHED_JOB, .flags = EVSCHED_F_KEYED };
+	struct evs_sender senders[3] = { sender, sender, sender };
+
+	open_core(0);
+	ASSERT_LT(1U << core.keyed_bits, ARRAY_SIZE(senders));
+	for (size_t i = 0; i < ARRAY_SIZE(senders); i++)
+		ASSERT_EQ(0, evs_send(&core, &senders[i], &job, 1, 0));
+	EXPECT_EQ(ARRAY_SIZE(senders), results.accepted);
+}
+
+TEST(a_watch_that_woke_during_its_callback_has_the_age_of_that_moment)
+{
+	struct evs_watch watch;
+
+	open_core(0);
+	add_ready_watch(&watch, 0);
+	ASSERT_EQ(1, run_one());
+	evs_set_time(&core, 100);
+	evs_wake_watch(&core, &watch);
+	evs_set_time(&core, 200);
+	ASSERT_EQ(1, run_one());
+	EXPECT_EQ(100, shared.lease[0].due);
+}
+
+TEST(keys_past_the_range_tie)
+{
+	open_core(0);
+	policy_attached = true;
+	policy_last_key = ~0ULL;
+	evs_apply_setting(&core, EVSCHED_SET_POLICY, 1);
+	POST(0);
+	POST(1);
+	EXPECT_EQ(1, run_one());
+	EXPECT_EQ(1, core.settings[EVSCHED_SET_POLICY]);
+}
+
+TEST(what_follows_the_end_of_a_label_is_not_passed_on)
+{
+	open_core(0);
+	evs_set_observed(&core, true);
+	for (size_t length = 0; length < EVSCHED_LABEL_SIZE; length++) {
+		struct evsched_entry entry = ENTRY(EVSCHED_OP_POST, length);
+		char expected[EVSCHED_LABEL_SIZE] = {};
+
+		memset(expected, 'x', length);
+		memset(entry.label, 'x', sizeof(entry.label));
+		entry.label[length] = 0;
+		submit(entry);
+		ASSERT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
+		EXPECT_EQ(0, memcmp(expected, last_event.label, sizeof(expected)));
+	}
+}
+
+TEST(what_is_dropped_does_not_count_as_cancelled)
+{
+	open_core(0);
+	POST(0);
+	drop_all();
+	EXPECT_EQ(0, core.counters.cancelled);
+}
+
 TEST_HARNESS_MAIN

@@ -18,6 +18,7 @@ static struct evs_sender sender = { .results = &results, .users = 1 };
 static unsigned int event_counts[EVSCHED_EV_GAP + 1], watches_ended, policy_ran;
 static struct evsched_event last_event;
 static bool policy_attached;
+static u64 policy_last_key = EVS_NEVER;
 static u32 unwanted; /* a bit for each type of event */
 
 void evs_host_event(struct evs_core *from, struct evsched_event *event, struct evs_sender *who)
@@ -46,7 +47,7 @@ void evs_host_watch_ended(struct evs_core *from, struct evs_watch *watch)
 void evs_host_policy(struct evs_core *from, struct evsched_policy_ctx *ctx, struct evs_sender *who)
 {
 	ctx->handled = policy_attached;
-	ctx->key = ctx->deadline ?: EVS_NEVER - ctx->id;
+	ctx->key = ctx->deadline ?: policy_last_key - ctx->id;
 	policy_ran += ctx->op == EVSCHED_POLICY_RAN;
 }
 

@@ -317,6 +317,36 @@ TEST_F(user, memory)
 	EXPECT_TRUE(bob_is_unharmed(alice));
 }
 
+/* A user's account ends with their last loop, and any error in it too. So one loop stays. */
+TEST_F(user, closed_loops_give_their_memory_back)
+{
+	const int fd = eventfd(0, 0);
+
+	ASSERT_GE(create(.port_items = 1), 0);
+	ASSERT_EQ(0, write_file(PARAMETER("user_memory_mb"), "2"));
+	for (int i = 0; i < 50; i++) {
+		struct evsched_loop *loop = open_loop(.name = "again");
+
+		ASSERT_GT(watch(loop, fd), 0);
+		ASSERT_EQ(0, close(reader_of(evsched_fd(loop), .bytes = 1 << 16)));
+		ASSERT_EQ(0, close(port_of(evsched_fd(loop))));
+		ASSERT_EQ(0, evsched_close(loop));
+	}
+}
+
+TEST_F(user, a_refused_watch_costs_nothing)
+{
+	struct evsched_loop *loop = open_loop();
+	const int fd = eventfd(0, 0);
+
+	ASSERT_EQ(0, write_file(PARAMETER("user_watches"), "2"));
+	ASSERT_GT(watch(loop, fd), 0);
+	ASSERT_EQ(0, write_file(PARAMETER("user_memory_mb"), "0"));
+	EXPECT_EQ(-ENOSPC, watch(loop, fd));
+	ASSERT_EQ(0, write_file(PARAMETER("user_memory_mb"), "%d", USER_MEMORY_MB));
+	EXPECT_GT(watch(loop, fd), 0);
+}
+
 TEST_F(user, watches)
 {
 	struct evsched_loop *loop, *second;

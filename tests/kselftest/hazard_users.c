@@ -226,6 +226,19 @@ TEST(a_subscription_does_not_pass_to_the_next_holder_of_its_address)
 	kill_and_join(alice.pid);
 }
 
+TEST(a_sender_that_changes_its_user_is_stamped_anew)
+{
+	struct evsched_loop *loop = open_loop();
+	const int port = port_of(evsched_fd(loop));
+
+	ASSERT_GT(send_item(port), 0);
+	become(ALICE);
+	ASSERT_GT(send_item(port), 0);
+	ASSERT_EQ(2, run_ready(loop));
+	EXPECT_EQ(0, calls[0].uid);
+	EXPECT_EQ(ALICE, calls[1].uid);
+}
+
 TEST(a_port_shows_only_its_own_posts)
 {
 	struct evsched_loop *loop = open_loop(.name = "hosting");
