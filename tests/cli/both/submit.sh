@@ -39,7 +39,7 @@ test_a_virtual_duration_is_on_the_loops_clock() {
 	order_is "t t t t" -d 1h task:t,after=0,every=19min
 }
 
-test_nothing_happens_after_a_virtual_duration() {
+test_the_end_of_a_virtual_duration_leaves_no_event() {
 	expect 0 virtual -d 1s -f jsonl --record t task:early task:late,after=1h
 	holds out -s 'all(.time_ns <= 1e9) and all(.label != "(end)") and
 		(map(.seq | select(. > 0)) | . == [range(1; length + 1)])'

@@ -58,14 +58,12 @@ static void do_nothing(struct evsched_loop *loop, void *arg __attribute__((unuse
 	end_callback(loop, 0);
 }
 
-static bool within_limit(const struct evsched_event *event)
+static bool is_shown(const struct evsched_event *event)
 {
 	/* A virtual clock moves on by 1 us as a callback begins. */
 	if (event->type == EVSCHED_EV_START)
 		limit.now = event->time + EVSCHED_USEC;
-	if (event->type == EVSCHED_EV_WAKE || event->type == EVSCHED_EV_FRAME)
-		return event->time <= limit.end;
-	return event->id != (uint64_t)limit.marker;
+	return event->type == EVSCHED_EV_FRAME || event->id != (uint64_t)limit.marker;
 }
 
 /* An idle loop's clock jumps to the next deadline, and must find this one just after the end. */
@@ -83,7 +81,7 @@ static int set_limit(struct journal *journal)
 	if (limit.marker < 0)
 		return fail(STATUS_LACKING, "cannot set the timer for -d: %s",
 			    strerror((int)-limit.marker));
-	journal->filter = within_limit;
+	journal->filter = is_shown;
 	return STATUS_OK;
 }
 
