@@ -207,3 +207,16 @@ test_checkpoints_still_end_after_many_quiet_tasks() {
 	expect 0 js late.js
 	lines_are out rejected
 }
+
+test_a_task_that_overtakes_many_early_timers_starts_the_frame_clock() {
+	cat >early.js <<-'EOF'
+		requestAnimationFrame(() => console.log('frame'));
+		for (let i = 0; i < 500; i++)
+			setTimeout(() => {});
+		setTimeout(() => scheduler.postTask(() => {}, { priority: 'user-blocking' }));
+		setTimeout(() => { for (const end = Date.now() + 20; Date.now() < end;); });
+		setTimeout(console.log, 0, 'timer');
+	EOF
+	expect 0 js early.js
+	lines_are out 'frame timer'
+}
