@@ -4,6 +4,7 @@
 #include <err.h>
 #include <errno.h>
 #include <getopt.h>
+#include <linux/capability.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -12,6 +13,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -54,6 +56,18 @@ static void *run_partner(void *unused __attribute__((unused)))
 static void partner_ended(int signal __attribute__((unused)))
 {
 	_exit(1);
+}
+
+/* As an ordinary user's process is. One that can change its uid gets no outbox from evsched. */
+static void give_up_setuid(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+
+	need(syscall(SYS_capget, &header, sets) == 0);
+	sets[0].effective &= ~CAP_TO_MASK(CAP_SETUID);
+	sets[0].permitted &= ~CAP_TO_MASK(CAP_SETUID);
+	need(syscall(SYS_capset, &header, sets) == 0);
 }
 
 static void prepare_partner(round_fn run, uint64_t count)
@@ -209,6 +223,7 @@ static bool run_row(const struct row *row)
 	child = fork();
 	need(child >= 0);
 	if (!child) {
+		give_up_setuid();
 		row->run();
 		_exit(0);
 	}

@@ -6,7 +6,7 @@
 #include <sys/timerfd.h>
 
 #define FLOOD_WARM_UP FLOOD_TASKS
-#define FLOOD_COUNT   (10 * FLOOD_TASKS)
+#define FLOOD_COUNT   (30 * FLOOD_TASKS)
 #define FLOOD_BEATS   4096
 #define FRAMES	      300
 
@@ -44,21 +44,25 @@ static __attribute__((noinline)) void spin(uint64_t spins)
 	}
 }
 
+/* Returns how long it took. */
+static inline uint64_t work_until(uint64_t start, uint64_t length)
+{
+	uint64_t spent;
+
+	do
+		spent = now() - start;
+	while (spent < length);
+	return spent;
+}
+
 bool flood_task(uint32_t task)
 {
 	/* Equal tasks that post themselves again take turns, unless one was lost or doubled. */
 	need(task == flood.done % FLOOD_TASKS);
-	if (flood.spins) {
+	if (flood.spins)
 		spin(flood.spins);
-	} else {
-		const uint64_t start = now();
-		uint64_t spent;
-
-		do
-			spent = now() - start;
-		while (spent < FLOOD_WORK);
-		flood.inside += spent;
-	}
+	else
+		flood.inside += work_until(now(), FLOOD_WORK);
 
 	if (++flood.done == FLOOD_WARM_UP) {
 		flood.inside = 0;
@@ -85,6 +89,9 @@ uint64_t flood_beat(void)
 	need(time >= flood.next_beat && flood.beats < FLOOD_BEATS);
 	flood.lateness[flood.beats++] = late;
 	flood.next_beat += (late / FLOOD_PERIOD + 1) * FLOOD_PERIOD;
+	/* Otherwise the beats may keep in step with the bodies, and always meet the same part of one. */
+	if (!flood.spins)
+		flood.inside += work_until(time, random_below(FLOOD_WORK));
 	return flood.next_beat;
 }
 
