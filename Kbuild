@@ -2,10 +2,11 @@
 
 obj-m := evsched.o
 
-evsched-y := $(addprefix kmod/, alert.o enter.o event.o loop.o loop_file.o main.o netlink.o \
-	netlink_info.o port.o quota.o reader.o registry.o watch.o watchdog.o)
-evsched-y += $(addprefix kmod/core/, enter.o event.o frame.o idle.o item.o lease.o outside.o \
-	pick.o policy.o queue.o ring.o settings.o status.o store.o submit.o walk.o watch.o)
+# hot.c includes the other sources.
+evsched-y := $(addprefix kmod/, alert.o hot.o loop.o loop_file.o main.o netlink.o netlink_info.o \
+	outbox.o quota.o reader.o registry.o watch.o watchdog.o)
+evsched-y += $(addprefix kmod/core/, frame.o idle.o item.o outbox.o policy.o queue.o ring.o settings.o \
+	store.o walk.o watch.o)
 
 ccflags-y := -I$(src)/kmod -I$(src)/kmod/uapi
 

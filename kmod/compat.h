@@ -6,6 +6,10 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 
+#ifndef __flatten
+#define __flatten __attribute__((__flatten__))
+#endif
+
 #ifndef EVS_HAS_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

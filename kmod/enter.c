@@ -172,8 +172,9 @@ static int take_steps(struct evs_loop *loop, u32 flags) __must_hold(&loop->lock)
 			evs_poll_watches(loop);
 			spin_lock_irq(&loop->lock);
 			evs_alive(loop);
-		} else if (evs_relax(loop)) {
-			evs_update_time(loop);
+		} else {
+			evs_relax(loop);
+			evs_alive(loop);
 		}
 		if (unlikely(loop->dead))
 			return loop->dead;
@@ -181,7 +182,7 @@ static int take_steps(struct evs_loop *loop, u32 flags) __must_hold(&loop->lock)
 }
 
 /* All progress is in the ring indices, so a restart takes nothing twice. */
-int evs_enter_loop(struct evs_loop *loop, unsigned long flags)
+__flatten int evs_enter_loop(struct evs_loop *loop, unsigned long flags)
 {
 	struct evs_core *core = &loop->core;
 	int error;
@@ -214,6 +215,16 @@ int evs_enter_loop(struct evs_loop *loop, unsigned long flags)
 
 	if (unlikely(error == -EPROTO))
 		evs_kill_loop(loop, error);
+	return error;
+}
+
+__flatten int evs_report_start(struct evs_loop *loop, unsigned long flags)
+{
+	int error;
+
+	spin_lock_irq(&loop->lock);
+	error = evs_alive(loop) ? evs_start_from_pool(&loop->core, flags) : loop->dead;
+	spin_unlock_irq(&loop->lock);
 	return error;
 }
 

@@ -108,7 +108,7 @@ bool evs_host_wants(struct evs_core *core, u8 type)
 	if (evs_loop_of(core)->reader_count)
 		return true;
 	if (type == EVSCHED_EV_POST)
-		return trace_evsched_post_enabled();
+		return evs_items_traced();
 	return type != EVSCHED_EV_START || trace_evsched_start_enabled();
 }
 

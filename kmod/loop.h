@@ -47,6 +47,7 @@ struct evs_port_sender {
 	struct evs_who who;
 	s64 shift; /* from its clock to the loop's */
 	struct evs_port *port;
+	struct evs_outbox *outbox; /* loop->lock; it is one of the users */
 	struct list_head link; /* loop->lock */
 };
 
@@ -124,12 +125,22 @@ static inline u64 evs_time_in(const struct evs_loop *loop, u64 time, const struc
 }
 
 /* Brings the time up to date, unless the loop is dead. Then its core must not be touched. */
-static inline bool evs_alive(struct evs_loop *loop)
+static inline bool evs_accepting(struct evs_loop *loop)
 {
 	lockdep_assert_held(&loop->lock);
 	if (unlikely(loop->dead))
 		return false;
 	evs_update_time(loop);
+	return true;
+}
+
+/* The same, for all that does more than add an item: the core then has every accepted one. */
+static inline bool evs_alive(struct evs_loop *loop)
+{
+	if (!evs_accepting(loop))
+		return false;
+	if (unlikely(loop->core.outbox_count))
+		evs_close_outboxes(&loop->core);
 	return true;
 }
 
@@ -151,12 +162,16 @@ struct evs_loop *evs_find_from(u64 id);
 struct evs_loop *evs_find_by_id(u64 id);
 int evs_tracer_attached(void);
 void evs_tracer_detached(void);
+int evs_item_tracer_attached(void);
+void evs_item_tracer_detached(void);
+bool evs_items_traced(void);
 void evs_update_observed(struct evs_loop *loop);
 
 /* enter.c */
 void evs_init_wakeups(struct evs_loop *loop);
 void evs_pass_on(struct evs_loop *loop);
 int evs_enter_loop(struct evs_loop *loop, unsigned long flags);
+int evs_report_start(struct evs_loop *loop, unsigned long flags);
 bool evs_relax(struct evs_loop *loop);
 enum evsched_state evs_loop_state(struct evs_loop *loop);
 
@@ -177,6 +192,11 @@ bool evs_describe_running(struct evs_loop *loop, struct evsched_event *event, st
 /* port.c */
 extern const struct file_operations evs_port_fops;
 int evs_open_port(struct evs_loop *loop, u32 flags);
+struct evs_port_sender *evs_current_sender(struct evs_port *port);
+
+/* outbox.c */
+int evs_map_outbox(struct evs_loop *loop, struct evs_port *port, struct vm_area_struct *vma);
+bool evs_uid_is_fixed(void);
 
 /* reader.c */
 extern const struct file_operations evs_reader_fops;

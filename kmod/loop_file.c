@@ -9,7 +9,7 @@
 #include "loop.h"
 
 /* Of the one that kills and the one that is inside, whichever comes last tears down. */
-static void tear_down_if_dead(struct evs_loop *loop)
+static inline void tear_down_if_dead(struct evs_loop *loop)
 {
 	/* Orders this side's kill or unlock before its look; pairs with itself on the other. */
 	smp_mb();
@@ -100,6 +100,16 @@ static int cancel(struct evs_loop *loop, const u64 __user *arg)
 	return evs_cancel_in_loop(loop, EVS_WALK_SENT, &request) ? 0 : -ENOENT;
 }
 
+static int pending(struct evs_loop *loop, unsigned long slot)
+{
+	int error;
+
+	spin_lock_irq(&loop->lock);
+	error = loop->dead ?: evs_slot_pending(&loop->core, slot) ? 0 : -ENOENT;
+	spin_unlock_irq(&loop->lock);
+	return error;
+}
+
 static noinline int watch(struct evs_loop *loop, const struct evsched_watch __user *arg)
 {
 	struct evsched_watch request;
@@ -109,7 +119,8 @@ static noinline int watch(struct evs_loop *loop, const struct evsched_watch __us
 	return evs_check_watch(&request) ?: evs_watch_file(loop, &request);
 }
 
-static long run_alone(struct evs_loop *loop, unsigned int command, unsigned long arg)
+static __always_inline long run_alone(struct evs_loop *loop, unsigned int command,
+				      unsigned long arg)
 {
 	long result = READ_ONCE(loop->dead);
 
@@ -117,8 +128,10 @@ static long run_alone(struct evs_loop *loop, unsigned int command, unsigned long
 		return result;
 	if (!mutex_trylock(&loop->owner_lock))
 		return -EBUSY;
-	if (likely(command == EVSCHED_IOC_ENTER))
+	if (command == EVSCHED_IOC_ENTER)
 		result = evs_enter_loop(loop, arg);
+	else if (command == EVSCHED_IOC_START)
+		result = evs_report_start(loop, arg);
 	else if (loop->finished)
 		result = loop->dead;
 	else if (command == EVSCHED_IOC_GROW)
@@ -135,18 +148,16 @@ static long run_alone(struct evs_loop *loop, unsigned int command, unsigned long
 	return result;
 }
 
-static long loop_ioctl(struct file *file, unsigned int command, unsigned long arg)
+static noinline long other_ioctl(struct evs_loop *loop, unsigned int command, unsigned long arg)
 {
-	struct evs_loop *loop = file->private_data;
-
-	if (unlikely(current->files != loop->files))
-		return -EPERM;
 	switch (command) {
-	case EVSCHED_IOC_ENTER:
+	case EVSCHED_IOC_START:
 	case EVSCHED_IOC_GROW:
 	case EVSCHED_IOC_WATCH:
 	case EVSCHED_IOC_CANCEL:
 		return run_alone(loop, command, arg);
+	case EVSCHED_IOC_PENDING:
+		return pending(loop, arg);
 	case EVSCHED_IOC_SET:
 		return set(loop, (const void __user *)arg);
 	case EVSCHED_IOC_VSYNC:
@@ -158,6 +169,17 @@ static long loop_ioctl(struct file *file, unsigned int command, unsigned long ar
 	default:
 		return -ENOTTY;
 	}
+}
+
+static long loop_ioctl(struct file *file, unsigned int command, unsigned long arg)
+{
+	struct evs_loop *loop = file->private_data;
+
+	if (unlikely(current->files != loop->files))
+		return -EPERM;
+	if (likely(command == EVSCHED_IOC_ENTER))
+		return run_alone(loop, EVSCHED_IOC_ENTER, arg);
+	return other_ioctl(loop, command, arg);
 }
 
 static int loop_mmap(struct file *file, struct vm_area_struct *vma)
@@ -247,7 +269,7 @@ bool evs_count_items(struct evs_loop *loop, u64 ran[EVSCHED_KINDS], u64 waiting[
 	bool alive;
 
 	spin_lock_irq(&loop->lock);
-	alive = !loop->dead;
+	alive = evs_alive(loop);
 	if (alive)
 		evs_count(&loop->core, ran, waiting);
 	/* One hold, so that nothing is counted on both sides. The pool's size is fixed. */

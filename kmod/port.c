@@ -7,6 +7,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "compat.h"
 #include "loop.h"
 
 /* A process that is further down than this counts as a new sender, whose keys merge afresh. */
@@ -110,20 +111,42 @@ static noinline int switch_sender(struct evs_port *port) __must_hold(&port->loop
 	return 0;
 }
 
+/* May drop the lock. NULL if memory ran out. */
+struct evs_port_sender *evs_current_sender(struct evs_port *port) __must_hold(&port->loop->lock)
+{
+	if (unlikely(!port->latest || !is_current(port->latest)) && switch_sender(port))
+		return NULL;
+	return port->latest;
+}
+
+static inline int deliver(struct evs_loop *loop, struct evs_port_sender *sender,
+			  struct evsched_message *messages, u32 count)
+{
+	struct evs_outbox *outbox = sender->outbox;
+	struct evs_core *core = &loop->core;
+	/* A loop that keeps up with its sender would close the outbox unused. */
+	bool backlog = core->status & EVS_TASKS;
+	int error;
+
+	if (outbox && outbox->first_id)
+		evs_close_outbox(core, outbox);
+	error = evs_send(core, &sender->core, messages, count, sender->shift);
+	if (backlog && outbox && count == 1 && !error && evs_uid_is_fixed())
+		evs_open_outbox(core, outbox);
+	evs_pass_on(loop);
+	return error;
+}
+
 static inline int try_send(struct evs_port *port, struct evsched_message *messages, u32 count)
 {
 	struct evs_loop *loop = port->loop;
-	int error = 0;
+	struct evs_port_sender *sender;
+	int error = -ENOMEM;
 
 	spin_lock_irq(&loop->lock);
-	if (unlikely(!port->latest || !is_current(port->latest)))
-		error = switch_sender(port);
-	if (likely(!error))
-		error = evs_alive(loop) ? evs_send(&loop->core, &port->latest->core, messages,
-						   count, port->latest->shift) :
-					  -EPIPE;
-	if (likely(!error))
-		evs_pass_on(loop);
+	sender = evs_current_sender(port);
+	if (likely(sender))
+		error = evs_accepting(loop) ? deliver(loop, sender, messages, count) : -EPIPE;
 	spin_unlock_irq(&loop->lock);
 	return error;
 }
@@ -185,14 +208,14 @@ static __always_inline int send(struct file *file, struct evsched_message *messa
 	return error ?: write_ids(source, messages, count);
 }
 
-static int send_one(struct file *file, struct evsched_message __user *arg)
+static __flatten int send_one(struct file *file, struct evsched_message __user *arg)
 {
 	struct evsched_message message;
 
 	return send(file, &message, arg, 1);
 }
 
-static noinline int send_batch(struct file *file, const struct evsched_batch __user *arg)
+static noinline __flatten int send_batch(struct file *file, const struct evsched_batch __user *arg)
 {
 	struct evs_port *port = file->private_data;
 	struct evsched_message *messages;
@@ -218,10 +241,12 @@ static noinline int send_batch(struct file *file, const struct evsched_batch __u
 static bool get_results(struct evs_port *port, struct evsched_results *results, bool hurry)
 {
 	struct evs_loop *loop = port->loop;
+	bool alive;
 
 	spin_lock_irq(&loop->lock);
+	alive = evs_alive(loop);
 	*results = port->results;
-	if (hurry && results->pending && !loop->dead && loop->core.lease_count) {
+	if (hurry && results->pending && alive && loop->core.lease_count) {
 		evs_ask_for_enter(&loop->core);
 		evs_pass_on(loop);
 	}
@@ -266,6 +291,13 @@ static __poll_t port_poll(struct file *file, poll_table *table)
 	return READ_ONCE(loop->room) ? EPOLLOUT | EPOLLWRNORM : 0;
 }
 
+static int port_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	struct evs_port *port = file->private_data;
+
+	return evs_map_outbox(port->loop, port, vma);
+}
+
 static void close_port(struct evs_port *port)
 {
 	struct evs_loop *loop = port->loop;
@@ -306,6 +338,7 @@ const struct file_operations evs_port_fops = {
 	.owner = THIS_MODULE,
 	.unlocked_ioctl = port_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
+	.mmap = port_mmap,
 	.poll = port_poll,
 	.release = port_release,
 	.show_fdinfo = port_show_fdinfo,

@@ -6,7 +6,13 @@
 static DEFINE_MUTEX(registry_lock);
 static LIST_HEAD(loops); /* by id */
 static u64 last_id;
-static unsigned int tracers; /* written under registry_lock */
+/* Written under registry_lock. Item tracers take posts or cancels, and count as tracers too. */
+static unsigned int tracers, item_tracers;
+
+bool evs_items_traced(void)
+{
+	return READ_ONCE(item_tracers);
+}
 
 void evs_update_observed(struct evs_loop *loop)
 {
@@ -14,7 +20,7 @@ void evs_update_observed(struct evs_loop *loop)
 			loop->core.settings[EVSCHED_SET_POLICY];
 
 	lockdep_assert_held(&loop->lock);
-	if (observed != loop->core.observed && !loop->dead)
+	if ((observed || loop->core.observed) && evs_alive(loop))
 		evs_set_observed(&loop->core, observed);
 }
 
@@ -25,12 +31,14 @@ static void observe(struct evs_loop *loop)
 	spin_unlock_irq(&loop->lock);
 }
 
-static void add_tracers(int count)
+static void add_tracers(int count, bool of_items)
 {
 	struct evs_loop *loop;
 
 	mutex_lock(&registry_lock);
 	WRITE_ONCE(tracers, tracers + count);
+	if (of_items)
+		WRITE_ONCE(item_tracers, item_tracers + count);
 	list_for_each_entry(loop, &loops, link) {
 		observe(loop);
 		cond_resched();
@@ -40,13 +48,24 @@ static void add_tracers(int count)
 
 int evs_tracer_attached(void)
 {
-	add_tracers(1);
+	add_tracers(1, false);
 	return 0;
 }
 
 void evs_tracer_detached(void)
 {
-	add_tracers(-1);
+	add_tracers(-1, false);
+}
+
+int evs_item_tracer_attached(void)
+{
+	add_tracers(1, true);
+	return 0;
+}
+
+void evs_item_tracer_detached(void)
+{
+	add_tracers(-1, true);
 }
 
 static struct evs_loop *named(kuid_t uid, const char *name)

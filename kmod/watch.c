@@ -40,7 +40,7 @@ static __always_inline void wake(struct evs_file_watch *watch, bool broken)
 
 	spin_lock_irqsave(&loop->lock, flags);
 	watch->core.broken |= broken;
-	if (watch->core.item && evs_alive(loop)) {
+	if (watch->core.item && evs_accepting(loop)) {
 		if (unlikely(watch->vsync))
 			evs_vsync(&loop->core);
 		evs_wake_watch(&loop->core, &watch->core);

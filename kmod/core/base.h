@@ -25,10 +25,13 @@
 #define evs_store_release(place, value) smp_store_release(&(place), value)
 #define evs_read_barrier()		smp_rmb() /* each use names its pair */
 #define evs_swap_if(place, old, new)	(cmpxchg64(&(place), old, new) == (old))
-#define evs_index(index, size)		array_index_nospec(index, size)
-#define evs_divide(a, b)		div64_u64(a, b)
-#define evs_first_bit(mask)		((unsigned int)__ffs(mask))
-#define evs_little_endian(word)		((__force u64)cpu_to_le64(word))
+/* These two for 64 bits, also on a 32-bit machine. Each use names its pair. */
+#define evs_exchange(place, value) ((u64)atomic64_xchg((atomic64_t *)&(place), value))
+#define evs_release(place, value)  atomic64_set_release((atomic64_t *)&(place), value)
+#define evs_index(index, size)	   array_index_nospec(index, size)
+#define evs_divide(a, b)	   div64_u64(a, b)
+#define evs_first_bit(mask)	   ((unsigned int)__ffs(mask))
+#define evs_little_endian(word)	   ((__force u64)cpu_to_le64(word))
 
 #else
 
@@ -57,6 +60,8 @@ typedef __s64 s64;
 #define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define evs_read_barrier()		__atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define evs_swap_if(place, old, new)	__sync_bool_compare_and_swap(&(place), old, new)
+#define evs_exchange(place, value)	__atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
+#define evs_release(place, value)	evs_store_release(place, value)
 #define evs_index(index, size)		((void)(size), (index))
 #define evs_divide(a, b)		((a) / (b))
 #define evs_first_bit(mask)		((unsigned int)__builtin_ctz(mask))
@@ -67,6 +72,13 @@ typedef __s64 s64;
 static inline void evs_barrier(void)
 {
 	__asm__ __volatile__("" : : : "memory");
+}
+
+/* Keeps the compiler from working an address out again for each of its fields. */
+static inline void *evs_opaque(void *address)
+{
+	__asm__("" : "+r"(address));
+	return address;
 }
 
 static inline u64 evs_min(u64 a, u64 b)

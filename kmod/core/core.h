@@ -11,9 +11,10 @@
 
 #include "order.h"
 
-#define EVS_CHUNK_ITEMS 256
-#define EVS_PAGE_NODES	256
-#define EVS_WORK_BATCH	256
+#define EVS_CHUNK_ITEMS	  256
+#define EVS_PAGE_NODES	  256
+#define EVS_WORK_BATCH	  256
+#define EVS_OPEN_OUTBOXES (EVS_WORK_BATCH / EVSCHED_OUTBOX_ENTRIES)
 
 struct evs_link {
 	struct evs_link *next, *prev;
@@ -24,6 +25,16 @@ struct evs_sender {
 	struct evsched_results *results;
 	u32 users;
 	u32 pid, uid; /* as the loop's owner sees them */
+};
+
+/* The core's half of a sender's outbox. */
+struct evs_outbox {
+	struct evsched_outbox *shared; /* hostile */
+	struct evs_sender *sender;
+	s64 shift; /* from the sender's clock to the loop's */
+	u64 first_id; /* 0 while it is closed */
+	u64 opened_at;
+	u32 room;
 };
 
 /* The core's half of a watched file. */
@@ -126,7 +137,6 @@ struct evs_frames {
 	u64 base, due; /* a cache: the first vsync after base */
 	struct evs_moment first, last; /* outside vsyncs that no frame has served */
 	u64 unserved; /* how many came after the first */
-	bool first_unsent; /* the last vsync met unsent submissions */
 	bool restarted; /* the origin is a change of period, not a request */
 	struct evs_item paint;
 };
@@ -162,6 +172,8 @@ struct evs_core {
 	u32 reserve_chunks, port_items, outside_count;
 	struct evs_chunk **chunks; /* the reserve's places, then those of the own slots */
 	struct evs_link *free_outside;
+	u32 outbox_count, outbox_room;
+	struct evs_outbox *outboxes[EVS_OPEN_OUTBOXES]; /* the open ones */
 	union evs_page *free_pages;
 	struct evs_item **keyed;
 	u32 keyed_bits;
@@ -185,7 +197,10 @@ struct evs_core {
 
 /* The host's side. It fills in an event's loop, pid and uid; @sender is NULL for the owner. */
 void evs_host_event(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
-/* Whether anyone takes events of this type. A probe of ends should not pay for the others. */
+/*
+ * Whether anyone takes events of this type. A probe of ends should not pay for the others. The host
+ * calls evs_set_observed() when the answer for posts changes.
+ */
 bool evs_host_wants(struct evs_core *core, u8 type);
 void evs_host_sender_unused(struct evs_core *core, struct evs_sender *sender);
 /* The host may free the watch once the current or next enter has finished. */
@@ -221,6 +236,7 @@ enum evs_step {
 
 int evs_enter(struct evs_core *core, u32 flags);
 enum evs_step evs_step(struct evs_core *core, u32 flags);
+int evs_start_from_pool(struct evs_core *core, unsigned long flags);
 
 /* status.c. After these, and after the calls of outside.c, the host wakes the loop. */
 void evs_deadline_passed(struct evs_core *core);
@@ -272,6 +288,14 @@ static inline u32 evs_room(const struct evs_core *core)
 	return core->port_items - core->outside_count;
 }
 
+/*
+ * outbox.c. What lies in an open outbox has been accepted, so the host closes them all before any
+ * call that does more than add an item.
+ */
+void evs_open_outbox(struct evs_core *core, struct evs_outbox *outbox);
+void evs_close_outbox(struct evs_core *core, struct evs_outbox *outbox);
+void evs_close_outboxes(struct evs_core *core);
+
 /* watch.c */
 int evs_check_watch(const struct evsched_watch *request);
 int evs_add_watch(struct evs_core *core, const struct evsched_watch *request,
@@ -310,6 +334,7 @@ struct evs_cancel {
 
 bool evs_walk(struct evs_core *core, u32 *cursor, evs_visitor visit, void *arg);
 bool evs_cancel_ids(struct evs_core *core, u32 *cursor, struct evs_cancel *request);
+bool evs_slot_pending(const struct evs_core *core, unsigned long slot);
 void evs_count(struct evs_core *core, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHED_KINDS]);
 bool evs_running(struct evs_core *core, struct evs_body *body);
 bool evs_drop_all(struct evs_core *core, u32 *cursor);

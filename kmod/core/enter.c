@@ -28,6 +28,27 @@ int evs_enter(struct evs_core *core, u32 flags)
 	return error;
 }
 
+/* All that a probe of callbacks needs of an enter, when the library has picked from its pool. */
+int evs_start_from_pool(struct evs_core *core, unsigned long flags)
+{
+	u64 id = evs_load(core->shared->running);
+	struct evs_body body;
+
+	if (flags & ~EVSCHED_F_APPROX || core->lease_count || core->unfinished)
+		return -EINVAL;
+	if (core->started.type == EVSCHED_EV_START)
+		evs_emit_end(core);
+	/* Whoever has begun to follow every item meanwhile has not seen this one's post. */
+	if (!core->observed || evs_needs_every_item(core) ||
+	    !evs_read_unsent(&body, evs_pool_entry(core->shared, id)))
+		return 0;
+	body.id = id;
+	body.due = evs_min(body.due, core->now);
+	body.flags |= flags;
+	evs_emit_start(core, &body, 0);
+	return 0;
+}
+
 static enum evs_step done(struct evs_core *core)
 {
 	evs_publish(core);
@@ -53,7 +74,7 @@ static enum evs_step hand_over(struct evs_core *core)
 			missed = evs_beats_missed(body->due, body->period, core->now);
 		else if (core->lease_level == EVSCHED_LEVEL_IN_FRAME)
 			missed = core->frames.open.missed;
-		evs_emit_start(core, item, evs_saturate(missed));
+		evs_emit_start(core, body, evs_saturate(missed));
 	}
 	return done(core);
 }
@@ -125,7 +146,7 @@ enum evs_step evs_step(struct evs_core *core, u32 flags)
 	if (flags & EVSCHED_ENTER_NOLEASE)
 		return done(core);
 
-	if (unlikely(core->observed && core->held)) {
+	if (unlikely(core->observed && core->held) && evs_needs_every_item(core)) {
 		evs_store(core->shared->spill, core->held);
 		return done(core);
 	}

@@ -5,14 +5,17 @@
 /* What follows a label's NUL is whatever its sender left there, and goes no further. */
 static void copy_label(char *to, const u64 *from)
 {
-	u64 keep = ~0ULL;
+	u64 nuls = 0;
 
-	for (unsigned int i = 0; i < EVSCHED_LABEL_SIZE / 8 && keep == ~0ULL; i++) {
-		u64 word = evs_little_endian(from[i]);
-		u64 nuls = (word - 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL;
+#pragma GCC unroll 4
+	for (unsigned int i = 0; i < EVSCHED_LABEL_SIZE / 8; i++) {
+		u64 word = 0;
 
-		keep = (nuls - 1) & ~nuls;
-		word = evs_little_endian(word & keep);
+		if (!nuls) {
+			word = evs_little_endian(from[i]);
+			nuls = (word - 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL;
+			word = evs_little_endian(word & (nuls - 1) & ~nuls);
+		}
 		memcpy(to + i * sizeof(word), &word, sizeof(word));
 	}
 	to[EVSCHED_LABEL_SIZE - 1] = 0;
@@ -38,7 +41,6 @@ void evs_describe(const struct evs_core *core, const struct evs_body *body, u8 t
 	event->kind = body->kind;
 	event->prio = body->prio;
 	memset(event->pad, 0, sizeof(event->pad));
-	memset(event->label, 0, sizeof(event->label));
 	copy_label(event->label, body->label);
 }
 
@@ -77,12 +79,12 @@ void evs_emit_loop_event(struct evs_core *core, u8 type, u64 due, u64 value)
 }
 
 /* The event is kept, with its sender, because the item may be gone before its callback ends. */
-void evs_emit_start(struct evs_core *core, const struct evs_item *item, u32 missed)
+void evs_emit_start(struct evs_core *core, const struct evs_body *body, u32 missed)
 {
-	evs_describe(core, &item->body, EVSCHED_EV_START, &core->started);
+	evs_describe(core, body, EVSCHED_EV_START, &core->started);
 	core->started.value = 0;
 	core->started.missed = missed;
-	core->started_sender = evs_sender_of(&item->body);
+	core->started_sender = evs_sender_of(body);
 	if (core->started_sender)
 		core->started_sender->users++;
 	if (evs_host_wants(core, EVSCHED_EV_START))

@@ -90,21 +90,18 @@ u64 evs_frame_due(struct evs_core *core)
 int evs_vsync(struct evs_core *core)
 {
 	struct evs_frames *frames = &core->frames;
-	/* A request may still be on its way, in the submission ring. */
-	bool unsent = evs_has_submissions(core);
 	bool counts;
 
 	if (!external(core))
 		return -EINVAL;
-	counts = evs_frame_due(core) != EVS_NEVER || (unsent && frames->first_unsent);
-	frames->last = (struct evs_moment){ core->now, evs_new_outside_id(core) };
+	counts = evs_frame_due(core) != EVS_NEVER;
+	frames->last = (struct evs_moment){ core->now, evs_new_outside_ids(core, 1) };
 	if (counts) {
 		frames->unserved++;
 	} else {
 		frames->first = frames->last;
 		frames->unserved = 0;
 	}
-	frames->first_unsent = unsent;
 	if (evs_frame_due(core) != EVS_NEVER)
 		evs_ask_for_enter(core);
 	else
@@ -144,7 +141,7 @@ static void queue_paint(struct evs_core *core)
 
 	paint->body = (struct evs_body){
 		.kind = EVSCHED_PAINT,
-		.id = evs_new_outside_id(core),
+		.id = evs_new_outside_ids(core, 1),
 		.due = core->frames.first_vsync,
 	};
 	memcpy(paint->body.label, "paint", sizeof("paint"));

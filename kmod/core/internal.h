@@ -15,7 +15,19 @@ static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slo
 	u32 safe = evs_index(slot, core->capacity);
 	struct evs_chunk *chunk = core->chunks[core->reserve_chunks + safe / EVS_CHUNK_ITEMS];
 
-	return &chunk->items[safe % EVS_CHUNK_ITEMS];
+	return evs_opaque(&chunk->items[safe % EVS_CHUNK_ITEMS]);
+}
+
+/* Kind, priority, flags and deadline lie alike in messages, entries and bodies: one word. */
+struct evs_traits {
+	u8 kind, prio;
+	u16 flags;
+	u32 deadline_us;
+} __attribute__((__may_alias__));
+
+static inline void evs_copy_traits(void *kind_to, const void *kind_from)
+{
+	*(struct evs_traits *)kind_to = *(const struct evs_traits *)kind_from;
 }
 
 /* Copies first, so that what is checked afterwards cannot change. */
@@ -25,9 +37,22 @@ static inline void evs_read_entry(struct evs_body *body, const struct evsched_en
 	evs_barrier();
 }
 
+/* What the owner publishes goes on to others, and must not pass for an address. */
+static inline bool evs_read_unsent(struct evs_body *body, const struct evsched_entry *entry)
+{
+	evs_read_entry(body, entry);
+	body->flags &= EVS_OWN_FLAGS | EVSCHED_F_TIMED_OUT;
+	return evs_level_of(body->kind, body->prio) || (body->kind == EVSCHED_PAINT && !body->prio);
+}
+
+/* Of an observed loop: whether it matters what waits, and not only what starts and ends. */
+static inline bool evs_needs_every_item(struct evs_core *core)
+{
+	return core->settings[EVSCHED_SET_POLICY] || evs_host_wants(core, EVSCHED_EV_POST);
+}
+
 /* item.c */
 void evs_queue_other(struct evs_core *core, struct evs_item *item);
-void evs_queue_older_task(struct evs_core *core, struct evs_item *item);
 void evs_requeue(struct evs_core *core, struct evs_item *item);
 void evs_next_beat(struct evs_core *core, struct evs_item *item);
 void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why);
@@ -65,7 +90,7 @@ int evs_check_own(const struct evs_body *body);
 int evs_take_submissions(struct evs_core *core);
 
 /* outside.c */
-u64 evs_new_outside_id(struct evs_core *core);
+u64 evs_new_outside_ids(struct evs_core *core, u32 count);
 void evs_open_inbox(struct evs_core *core);
 void evs_forget_key(struct evs_core *core, struct evs_item *item);
 
@@ -86,7 +111,7 @@ void evs_publish(struct evs_core *core);
 /* event.c */
 void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
 void evs_emit_wanted(struct evs_core *core, const struct evs_item *item, u8 type, u64 time);
-void evs_emit_start(struct evs_core *core, const struct evs_item *item, u32 missed);
+void evs_emit_start(struct evs_core *core, const struct evs_body *body, u32 missed);
 void evs_emit_end(struct evs_core *core);
 
 #endif

@@ -2,15 +2,6 @@
 /* The less usual steps in the life of an item, which ends exactly once. */
 #include "item.h"
 
-/* A ready task whose age puts it in the middle of its rank joins the timers. */
-void evs_queue_older_task(struct evs_core *core, struct evs_item *item)
-{
-	if (evs_older(item, evs_item_of(core->lists[item->level].next)))
-		evs_prepend(core, item->level, item);
-	else
-		evs_push(core, item->level, item, item->body.due);
-}
-
 /* An own request is sent when its callback ends, perhaps after younger ones from ports. */
 static void queue_request(struct evs_core *core, unsigned int list, struct evs_item *item)
 {
@@ -21,7 +12,7 @@ static void queue_request(struct evs_core *core, unsigned int list, struct evs_i
 			break;
 		prev = prev->prev;
 	}
-	evs_insert_after(core, list, prev, item);
+	evs_insert_between(core, list, prev, prev->next, item);
 }
 
 /* An idle callback with a timeout also waits as a timer; whichever is picked first takes it. */
@@ -55,7 +46,13 @@ void evs_requeue(struct evs_core *core, struct evs_item *item)
 	unsigned int level = core->lease_level;
 
 	if (EVS_BIT(level) & EVS_TASKS) {
-		evs_queue_task(core, item);
+		const struct evs_item *first = evs_first(core, item->level);
+
+		item->state = EVS_QUEUED;
+		if (first && evs_older(item, first))
+			evs_prepend(core, item->level, item);
+		else
+			evs_queue_task(core, item);
 		return;
 	}
 	item->state = level == EVSCHED_LEVEL_ENTER ? EVS_NOTICE : EVS_QUEUED;

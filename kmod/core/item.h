@@ -16,18 +16,17 @@ static __always_inline void evs_emit_item(struct evs_core *core, const struct ev
 		core->seq++;
 }
 
-/* Nearly every ready task is the youngest of its rank, and joins the list. */
+/* Nearly every ready task is the youngest of its rank and joins the list; the rest join the timers. */
 static __always_inline void evs_queue_task(struct evs_core *core, struct evs_item *item)
 {
-	struct evs_link *list = &core->lists[item->level];
+	unsigned int level = item->level;
+	struct evs_link *list = evs_opaque(&core->lists[level]), *last = list->prev;
 
 	item->state = EVS_QUEUED;
-	if (item->body.due > core->now)
-		evs_push(core, item->level, item, item->body.due);
-	else if (list->prev == list || evs_older(evs_item_of(list->prev), item))
-		evs_append(core, item->level, item);
+	if (item->body.due <= core->now && (last == list || evs_older(evs_item_of(last), item)))
+		evs_insert_between(core, level, last, list, item);
 	else
-		evs_queue_older_task(core, item);
+		evs_push(core, level, item, item->body.due);
 }
 
 static __always_inline void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
@@ -66,12 +65,13 @@ static __always_inline struct evs_item *evs_take_task(struct evs_core *core, uns
 static __always_inline void evs_end(struct evs_core *core, struct evs_item *item)
 {
 	struct evs_sender *sender = item->body.sender;
+	u16 flags = item->body.flags;
 
 	core->counters.pending[item->body.kind]--;
 	item->state = EVS_FREE;
-	if (!(item->body.flags & EVSCHED_F_OUTSIDE))
+	if (!(flags & EVSCHED_F_OUTSIDE))
 		return;
-	if (unlikely(item->body.flags & EVSCHED_F_KEYED))
+	if (unlikely(flags & EVSCHED_F_KEYED))
 		evs_forget_key(core, item);
 	item->link.prev = core->free_outside;
 	core->free_outside = &item->link;

@@ -48,10 +48,7 @@ static __always_inline void write_entry(struct evsched_entry *restrict entry,
 					const struct evs_body *restrict body)
 {
 	memcpy(entry->label, body->label, sizeof(entry->label));
-	entry->kind = body->kind;
-	entry->prio = body->prio;
-	entry->flags = body->flags;
-	entry->deadline_us = body->deadline_us;
+	evs_copy_traits(&entry->kind, &body->kind);
 	entry->id = body->id;
 	entry->due = body->due;
 	entry->payload = body->payload;
@@ -78,7 +75,7 @@ static __always_inline u32 fill(struct evs_core *core, unsigned int level, u32 l
 
 		if (!item)
 			break;
-		write_entry(entry, &item->body);
+		write_entry(evs_opaque(entry), &item->body);
 		item->state = EVS_LEASED;
 		item->index = count;
 		core->lease[count++] = item;
@@ -123,12 +120,6 @@ static void skip_missed_beats(struct evs_core *core, struct evs_body *body, u32 
 	core->counters.missed_beats += missed;
 }
 
-/* The library reuses the slot of an own item from its start on. Others last until their end. */
-static bool lasts_to_its_end(const struct evs_item *item)
-{
-	return item->body.flags & (EVS_REPEATS | EVSCHED_F_OUTSIDE);
-}
-
 /* Retires what has started and takes back the rest. With @inside, the last is still running. */
 void evs_settle_lease(struct evs_core *core, bool inside)
 {
@@ -152,6 +143,11 @@ void evs_settle_lease(struct evs_core *core, bool inside)
 
 		if (unlikely(!item))
 			continue;
+		/* The library reuses a plain own item's slot from its start on. */
+		if (!(item->body.flags & (EVSCHED_F_CANCELLED | EVS_REPEATS | EVSCHED_F_OUTSIDE))) {
+			evs_end(core, item);
+			continue;
+		}
 		if (unlikely(item->body.flags & (EVSCHED_F_CANCELLED | EVSCHED_F_INTERVAL))) {
 			/* A notice has ended already, and only held its slot. */
 			if (item->body.flags & EVSCHED_F_CANCELLED) {
@@ -161,7 +157,7 @@ void evs_settle_lease(struct evs_core *core, bool inside)
 			skip_missed_beats(core, &item->body,
 					  evs_load(core->shared->lease[i].missed));
 		}
-		if (unlikely(i == running) && lasts_to_its_end(item)) {
+		if (unlikely(i == running)) {
 			item->state = EVS_RUNNING;
 			core->unfinished = item;
 		} else {

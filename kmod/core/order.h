@@ -84,6 +84,12 @@ static inline bool evs_period_valid(u64 period)
 	return period >= EVSCHED_INTERVAL_MIN && period <= EVS_NEVER;
 }
 
+/* Whether it is to run as soon as it can, once, and merges with nothing. */
+static inline bool evs_is_plain(const struct evsched_message *message)
+{
+	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
+}
+
 static inline struct evsched_entry *evs_pool_entry(struct evsched_shared *shared, u64 id)
 {
 	/* pool[id / 2 % EVSCHED_POOL_ENTRIES], without the shift. */

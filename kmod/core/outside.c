@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Items from ports. They live in a reserve that the owner has paid for. */
-#include "item.h"
+#include "outside.h"
 
 static noinline int check_message(const struct evsched_message *message)
 {
@@ -24,18 +24,13 @@ static noinline int check_message(const struct evsched_message *message)
 	return 0;
 }
 
-static __always_inline bool is_plain(const struct evsched_message *message)
-{
-	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
-}
-
 int evs_check_messages(const struct evsched_message *messages, u32 count)
 {
 	for (const struct evsched_message *message = messages; message < messages + count;
 	     message++) {
 		int error;
 
-		if (likely(is_plain(message) && !message->label[EVSCHED_LABEL_SIZE - 1] &&
+		if (likely(evs_is_plain(message) && !message->label[EVSCHED_LABEL_SIZE - 1] &&
 			   evs_level_of(message->kind, message->prio)))
 			continue;
 		error = check_message(message);
@@ -45,14 +40,15 @@ int evs_check_messages(const struct evsched_message *messages, u32 count)
 	return 0;
 }
 
-/* Above every id that either side has given out, so that ids follow creation. */
-u64 evs_new_outside_id(struct evs_core *core)
+/* Returns the first. Above every id that either side has given out, so that ids follow creation. */
+u64 evs_new_outside_ids(struct evs_core *core, u32 count)
 {
 	u64 owners = evs_min(evs_load(core->shared->next_id), EVSCHED_ID_MAX) & ~1ULL;
+	u64 first = evs_max(core->outside_id + 2, owners);
 
-	core->outside_id = evs_max(core->outside_id + 2, owners);
+	core->outside_id = first + 2ULL * (count - 1);
 	evs_store(core->shared->outside_id, core->outside_id);
-	return core->outside_id;
+	return first;
 }
 
 static struct evs_item **bucket_of(const struct evs_core *core, const struct evs_sender *sender,
@@ -95,16 +91,17 @@ void evs_forget_key(struct evs_core *core, struct evs_item *item)
 	*link = item->body.next_keyed;
 }
 
+/* For a message that is not plain: an idle timeout, a timer or a keyed job. */
 static noinline void set_times(struct evs_core *core, struct evs_body *body,
 			       const struct evsched_message *message, s64 shift)
 {
 	if (body->kind == EVSCHED_IDLE) {
-		body->timeout = message->time ? evs_later(core->now, message->time) : 0;
+		body->timeout = evs_later(core->now, message->time);
 	} else if (body->kind == EVSCHED_TASK) {
 		body->due = body->flags & EVSCHED_F_TIMER ? evs_shifted(message->time, shift) :
 							    evs_later(core->now, message->time);
 		body->flags |= EVSCHED_F_TIMER | (body->period ? EVSCHED_F_INTERVAL : 0);
-	} else if (body->flags & EVSCHED_F_KEYED) {
+	} else {
 		struct evs_item **bucket = bucket_of(core, body->sender, body->key);
 
 		body->next_keyed = *bucket;
@@ -116,30 +113,22 @@ static noinline void set_times(struct evs_core *core, struct evs_body *body,
 static __always_inline u32 admit(struct evs_core *core, struct evs_sender *sender,
 				 const struct evsched_message *message, s64 shift)
 {
-	struct evs_item *item = evs_item_of(core->free_outside);
+	struct evs_item *item = evs_new_outside_item(core, sender, message, core->now);
 	struct evs_body *body = &item->body;
-	bool plain = is_plain(message);
 
-	core->free_outside = item->link.prev;
-	memcpy(body->label, message->label, sizeof(body->label));
-	body->sender = sender;
-	body->kind = message->kind;
-	body->prio = message->prio;
-	body->flags = message->flags;
-	body->deadline_us = message->deadline_us;
-	body->flags |= EVSCHED_F_OUTSIDE;
-	body->id = message->id;
-	body->due = core->now;
-	body->payload = message->payload;
-	body->period = message->period;
 	item->index = core->batch;
-	item->level = (u8)evs_level_of(message->kind, message->prio);
-	if (unlikely(!plain))
+	if (likely(evs_is_plain(message) && body->kind == EVSCHED_TASK)) {
+		unsigned int level = evs_level_of(EVSCHED_TASK, body->prio);
+
+		evs_accept_task(core, item, level);
+		return EVS_BIT(level);
+	}
+	item->level = (u8)evs_level_of(body->kind, body->prio);
+	body->period = message->period;
+	if (!evs_is_plain(message))
 		set_times(core, body, message, shift);
 	evs_accept(core, item, core->now);
 
-	if (likely(plain && body->kind == EVSCHED_TASK))
-		return EVS_BIT(item->level);
 	if (body->kind == EVSCHED_TASK && body->due >= core->armed && !core->observed)
 		return 0;
 	/* It may be older than the lease, or bring a deadline that is not armed. */
@@ -163,42 +152,34 @@ static u32 merge(const struct evs_core *core, const struct evs_sender *sender,
 int evs_send(struct evs_core *core, struct evs_sender *sender, struct evsched_message *messages,
 	     u32 count, s64 shift)
 {
-	u32 status = EVSCHED_STATUS_KEEP;
-	bool tight = count > evs_room(core);
-	u64 first, id;
-	u32 fresh;
+	bool tight = count >= evs_spare_room(core);
+	u32 status = 0, fresh = count;
+	u64 id;
 
 	if (unlikely(tight)) {
 		if (count > core->port_items)
 			return -EMSGSIZE;
+		evs_close_outboxes(core);
 		if (merge(core, sender, messages, count) > evs_room(core))
 			return -EAGAIN;
 	}
 	core->batch++;
-	first = evs_new_outside_id(core);
-	id = first;
+	id = evs_new_outside_ids(core, count);
 	for (struct evsched_message *message = messages; message < messages + count; message++) {
 		if (unlikely(message->flags & EVSCHED_F_KEYED)) {
 			/* A merge that was counted on stands, even if its job has started since. */
 			if (!tight || !message->id)
 				message->id = merged_id(core, sender, message);
-			if (message->id)
+			if (message->id) {
+				fresh--;
 				continue;
+			}
 		}
 		message->id = id;
 		id += 2;
 		status |= admit(core, sender, message, shift);
 	}
-
-	fresh = (u32)((id - first) / 2);
-	core->outside_id = evs_max(id - 2, first);
-	evs_store(core->shared->outside_id, core->outside_id);
-	core->outside_count += fresh;
-	core->counters.outside += fresh;
-	sender->users += fresh;
-	sender->results->accepted += fresh;
-	sender->results->pending += fresh;
-	evs_arrived(core, status);
+	evs_count_arrivals(core, sender, fresh, status);
 	return 0;
 }
 

@@ -31,6 +31,10 @@ u32 evs_ready(struct evs_core *core)
 	/* Rule 2: ticks and jobs. Rule 3: the rest of an open frame. */
 	ready |= core->listed & (EVS_CHECKPOINT | EVS_BIT(EVSCHED_LEVEL_IN_FRAME));
 
+	/* Most of the time, that is all. */
+	if (likely(!(core->heaped & EVS_BIT(EVS_SORTED)) && !(core->listed & ~ready)))
+		return ready;
+
 	/* Rule 6: a batch from outside gets a checkpoint of its own. */
 	if (core->listed & (EVS_BIT(EVS_INBOX) | EVS_BIT(EVS_NOTICES)))
 		ready |= EVS_ENTER;

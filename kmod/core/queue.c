@@ -17,34 +17,33 @@ void evs_move_list(struct evs_core *core, unsigned int from, unsigned int to_emp
 	core->listed ^= EVS_BIT(from) | EVS_BIT(to_empty);
 }
 
-static inline struct evs_node *node_at(union evs_page *const *pages, u32 place)
+static inline struct evs_node *node_at(union evs_page *const *pages, size_t place)
 {
 	return &pages[place / EVS_PAGE_NODES]->nodes[place % EVS_PAGE_NODES];
 }
 
-/* Looks at the items, which are elsewhere in memory, only on a tie. */
-static inline bool precedes(struct evs_node a, const struct evs_node *b)
+/* The first test settles most comparisons. Only a tie looks at the items, elsewhere in memory. */
+static __always_inline bool goes_first(const struct evs_node *a, const struct evs_node *b)
 {
-	if (likely(a.key != b->key))
-		return a.key < b->key;
-	return a.item->body.id < b->item->body.id;
+	if (a->key > b->key)
+		return false;
+	return likely(a->key < b->key) || a->item->body.id < b->item->body.id;
 }
 
-static inline void put(struct evs_node *hole, u32 place, struct evs_node node)
+static inline void put(struct evs_node *hole, size_t place, struct evs_node node)
 {
 	*hole = node;
-	node.item->index = place;
+	node.item->index = (u32)place;
 }
 
-static __always_inline void sift_up(union evs_page *const *pages, u32 place, struct evs_node node)
+static __always_inline void sift_up(union evs_page *const *pages, struct evs_node *hole,
+				    size_t place, struct evs_node node)
 {
-	struct evs_node *hole = node_at(pages, place);
-
 	while (place > EVS_HEAP_ROOT) {
-		u32 above = place / 4 + 2;
+		size_t above = place / 4 + 2;
 		struct evs_node *parent = node_at(pages, above);
 
-		if (node.key > parent->key || !precedes(node, parent))
+		if (!goes_first(&node, parent))
 			break;
 		put(hole, place, *parent);
 		hole = parent;
@@ -53,44 +52,59 @@ static __always_inline void sift_up(union evs_page *const *pages, u32 place, str
 	put(hole, place, node);
 }
 
-/* The first test settles nearly every comparison. */
-static __always_inline void consider(struct evs_node **best, u64 *key, struct evs_node *child)
+struct hole {
+	struct evs_node *node;
+	size_t place;
+};
+
+/* Moves a child up into the hole, which moves down. */
+static __always_inline void lift(struct hole *hole, struct evs_node *children, size_t below,
+				 size_t child)
 {
-	if (child->key <= *key &&
-	    (likely(child->key != *key) || child->item->body.id < (*best)->item->body.id)) {
-		*best = child;
-		*key = child->key;
-	}
+	put(hole->node, hole->place, children[child]);
+	*hole = (struct hole){ children + child, below + child };
+}
+
+static __always_inline void lift_or_last(struct hole *hole, struct evs_node *children, size_t below,
+					 size_t best)
+{
+	if (goes_first(&children[3], &children[best]))
+		lift(hole, children, below, 3);
+	else
+		lift(hole, children, below, best);
+}
+
+static __always_inline void lift_best(struct hole *hole, struct evs_node *children, size_t below,
+				      size_t best)
+{
+	if (goes_first(&children[2], &children[best]))
+		lift_or_last(hole, children, below, 2);
+	else
+		lift_or_last(hole, children, below, best);
 }
 
 /* Fills a hole from below, down to a leaf: the last node nearly always belongs there. */
-static __always_inline u32 sink_hole(union evs_page *const *pages, u32 place, u32 end)
+static __always_inline void sink(union evs_page *const *pages, size_t place, size_t end,
+				 struct evs_node node)
 {
-	struct evs_node *hole = node_at(pages, place), *children, *best;
-	u32 below = 4 * place - 8;
-	u64 key;
+	struct hole hole = { node_at(pages, place), place };
+	struct evs_node *children;
+	size_t below, best = 0;
 
-	for (; below < (end & ~3U); below = 4 * place - 8) {
-		children = node_at(pages, below);
-		best = children;
-		key = best->key;
-		consider(&best, &key, children + 1);
-		consider(&best, &key, children + 2);
-		consider(&best, &key, children + 3);
-		put(hole, place, *best);
-		hole = best;
-		place = below + (u32)(best - children);
+	while ((below = 4 * hole.place - 8) < (end & ~3UL)) {
+		children = evs_opaque(node_at(pages, below));
+		if (goes_first(&children[1], &children[0]))
+			lift_best(&hole, children, below, 1);
+		else
+			lift_best(&hole, children, below, 0);
 	}
-	if (likely(below >= end))
-		return place;
-
-	children = node_at(pages, below);
-	best = children;
-	key = best->key;
-	for (u32 offset = 1; below + offset < end; offset++)
-		consider(&best, &key, children + offset);
-	put(hole, place, *best);
-	return below + (u32)(best - children);
+	if (unlikely(below < end)) {
+		children = node_at(pages, below);
+		for (size_t child = 1; below + child < end; child++)
+			best = goes_first(&children[child], &children[best]) ? child : best;
+		lift(&hole, children, below, best);
+	}
+	sift_up(pages, hole.node, hole.place, node);
 }
 
 void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, u64 key)
@@ -104,32 +118,37 @@ void evs_push(struct evs_core *core, unsigned int which, struct evs_item *item, 
 		core->heaped |= EVS_BIT(which);
 	}
 	item->heap = (u8)which;
-	sift_up(heap->pages, place, (struct evs_node){ key, item });
+	sift_up(heap->pages, node_at(heap->pages, place), place, (struct evs_node){ key, item });
 }
 
 void evs_rekey(struct evs_core *core, struct evs_item *item, u64 key)
 {
 	struct evs_heap *heap = &core->heaps[item->heap];
-	u32 place = sink_hole(heap->pages, item->index, EVS_HEAP_ROOT + heap->count);
 
-	sift_up(heap->pages, place, (struct evs_node){ key, item });
+	sink(heap->pages, item->index, EVS_HEAP_ROOT + heap->count, (struct evs_node){ key, item });
 }
 
-void evs_unheap(struct evs_core *core, struct evs_item *item)
+static __always_inline void take_out(struct evs_core *core, struct evs_item *item, size_t place)
 {
 	struct evs_heap *heap = &core->heaps[item->heap];
 	union evs_page *const *pages = heap->pages;
 	u32 last = EVS_HEAP_ROOT + --heap->count;
+	struct evs_node moved = *node_at(pages, last);
 
-	if (item->index != last) {
-		struct evs_node moved = *node_at(pages, last);
-
-		sift_up(pages, sink_hole(pages, item->index, last), moved);
-	}
 	if (unlikely(last == EVS_HEAP_ROOT || last % EVS_PAGE_NODES == 0)) {
 		evs_give_page(core, pages[last / EVS_PAGE_NODES]);
 		if (last == EVS_HEAP_ROOT)
 			core->heaped &= ~EVS_BIT(item->heap);
 	}
 	item->heap = 0;
+	if (item != moved.item)
+		sink(pages, place, last, moved);
+}
+
+void evs_unheap(struct evs_core *core, struct evs_item *item)
+{
+	if (item->index == EVS_HEAP_ROOT)
+		take_out(core, item, EVS_HEAP_ROOT);
+	else
+		take_out(core, item, item->index);
 }

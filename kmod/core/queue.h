@@ -33,24 +33,24 @@ static inline struct evs_item *evs_first(const struct evs_core *core, unsigned i
 	return evs_has(core, list) ? evs_item_of(core->lists[list].next) : NULL;
 }
 
-static inline void evs_insert_after(struct evs_core *core, unsigned int list, struct evs_link *prev,
-				    struct evs_item *item)
+static inline void evs_insert_between(struct evs_core *core, unsigned int list,
+				      struct evs_link *prev, struct evs_link *next,
+				      struct evs_item *item)
 {
-	item->link.prev = prev;
-	item->link.next = prev->next;
-	prev->next->prev = &item->link;
+	item->link = (struct evs_link){ next, prev };
+	next->prev = &item->link;
 	prev->next = &item->link;
 	core->listed |= EVS_BIT(list);
 }
 
 static inline void evs_append(struct evs_core *core, unsigned int list, struct evs_item *item)
 {
-	evs_insert_after(core, list, core->lists[list].prev, item);
+	evs_insert_between(core, list, core->lists[list].prev, &core->lists[list], item);
 }
 
 static inline void evs_prepend(struct evs_core *core, unsigned int list, struct evs_item *item)
 {
-	evs_insert_after(core, list, &core->lists[list], item);
+	evs_insert_between(core, list, &core->lists[list], core->lists[list].next, item);
 }
 
 static inline void evs_unlist(struct evs_core *core, struct evs_item *item)

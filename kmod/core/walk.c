@@ -6,16 +6,6 @@ _Static_assert(EVSCHED_POOL_ENTRIES % EVS_CHUNK_ITEMS == 0 &&
 		       EVSCHED_SUBMIT_ENTRIES == EVS_CHUNK_ITEMS,
 	       "a batch of the walk stays within one place");
 
-#define UNSENT_FLAGS (EVS_OWN_FLAGS | EVSCHED_F_TIMED_OUT)
-
-/* What the owner publishes goes on to others, and must not pass for an address. */
-static bool read_unsent(struct evs_body *body, const struct evsched_entry *entry)
-{
-	evs_read_entry(body, entry);
-	body->flags &= UNSENT_FLAGS;
-	return evs_level_of(body->kind, body->prio) || (body->kind == EVSCHED_PAINT && !body->prio);
-}
-
 static void visit_unsent(struct evs_core *core, struct evsched_entry *entry, evs_visitor visit,
 			 void *arg)
 {
@@ -26,7 +16,7 @@ static void visit_unsent(struct evs_core *core, struct evsched_entry *entry, evs
 		return;
 	/* Pairs with the library's release of the id, which it writes last. */
 	evs_read_barrier();
-	if (!read_unsent(&body, entry) || body.id != id)
+	if (!evs_read_unsent(&body, entry) || body.id != id)
 		return;
 	if (!(body.flags & EVSCHED_F_TIMER) && !core->is_virtual && !core->observed)
 		body.flags |= EVSCHED_F_APPROX;
@@ -168,6 +158,13 @@ bool evs_cancel_ids(struct evs_core *core, u32 *cursor, struct evs_cancel *reque
 	       request->cancelled < request->count;
 }
 
+bool evs_slot_pending(const struct evs_core *core, unsigned long slot)
+{
+	const struct evs_item *item = slot < core->capacity ? evs_own_slot(core, (u32)slot) : NULL;
+
+	return item && item->state != EVS_FREE && !(item->body.flags & EVSCHED_F_CANCELLED);
+}
+
 /* Callbacks started, and items that were sent and are pending. A walk finds the unsent ones. */
 void evs_count(struct evs_core *core, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHED_KINDS])
 {
@@ -205,7 +202,7 @@ bool evs_running(struct evs_core *core, struct evs_body *body)
 		*body = item->body;
 		return true;
 	}
-	if (!read_unsent(body, leased ? &shared->lease[index] : evs_pool_entry(shared, id)))
+	if (!evs_read_unsent(body, leased ? &shared->lease[index] : evs_pool_entry(shared, id)))
 		return false;
 	body->id = id;
 	if (!leased && !core->is_virtual)

@@ -28,6 +28,10 @@ $(call host-suite,property-san,build/tests/core/property-san, \
 	build/tests/core/property-san -e user -n 1000)
 $(call guest-suite,property,build/tests/core/property,./property -e kernel -n 150,,6.12 6.1 rt latest)
 $(call guest-suite,property,build/tests/core/property,./property -e kernel -s 2 -n 30,,debug)
+# With only this tracepoint on, the library keeps its pool and reports each start from it.
+$(call guest-suite,property-timed,build/tests/core/property,sh -c 'echo 1 \
+	>/sys/kernel/tracing/events/evsched/evsched_end/enable && \
+	./property -e kernel -s 200 -n 60',,6.12 latest)
 $(call guest-suite,property-32,build/tests/core/property-32,./property-32 -e kernel -s 151 -n 40,,6.12)
 $(call guest-suite,property-long,build/tests/core/property,./property -s 1000 -n 3000, \
 	--timeout 3000,6.12)

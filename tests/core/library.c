@@ -17,6 +17,7 @@ static struct {
 	unsigned int steps;
 	uint64_t seq;
 	uint64_t running; /* the id between a start event and its end event */
+	uint64_t found; /* the id that the snapshot showed running */
 } watcher;
 
 static void must(int result, const char *what)
@@ -31,6 +32,9 @@ static void check_events(const struct evsched_event *events, size_t count, void 
 		if (event->seq && watcher.seq && event->seq != watcher.seq + 1)
 			client->fault(client, "event numbers skip");
 		watcher.seq = event->seq ?: watcher.seq;
+		/* It gets an end if a tracepoint had the loop observed already. */
+		if (event->type == EVSCHED_EV_RUNNING)
+			watcher.found = event->id;
 		if (event->type == EVSCHED_EV_START) {
 			if (watcher.running)
 				client->fault(client, "a start event before the last one's end");
@@ -39,9 +43,9 @@ static void check_events(const struct evsched_event *events, size_t count, void 
 			watcher.running = event->id;
 		}
 		if (event->type == EVSCHED_EV_END) {
-			if (watcher.running != event->id)
+			if ((watcher.running ?: watcher.found) != event->id)
 				client->fault(client, "an end event without its start");
-			watcher.running = 0;
+			watcher.running = watcher.found = 0;
 		}
 	}
 }
@@ -49,7 +53,7 @@ static void check_events(const struct evsched_event *events, size_t count, void 
 static void observe(bool on)
 {
 	if (on)
-		watcher.seq = watcher.running = 0;
+		watcher.seq = watcher.running = watcher.found = 0;
 	must(evsched_observe(loop, on ? check_events : NULL, NULL, 0), "evsched_observe");
 	watcher.on = on;
 }

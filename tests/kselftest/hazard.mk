@@ -46,5 +46,6 @@ hazard-suite = $(eval $(call hazard-tree-rule,$1,$(call hazard-programs,$2,$3)))
 $(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain,6.12 6.1 rt latest debug)
 $(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools module-6.12, \
 	tests/kselftest/pause-guest $(call hazard-programs,suspend,plain))
+$(call guest-suite,outbox-parallel,$(call hazard-programs,outbox,plain),./hazard_outbox,--parallel)
 $(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)
 $(call hazard-suite,hazard-alloc,alloc,plain,debug)

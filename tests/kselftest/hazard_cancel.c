@@ -143,4 +143,28 @@ TEST_F(hook, not_for_the_owners_cancel_or_a_ports_item)
 	EXPECT_EQ(0, times_told);
 }
 
+TEST_F(hook, for_a_keyed_job_whose_key_is_then_free)
+{
+	const struct evsched_item job = { .fn = cancelling };
+	const int64_t first = evsched_keyed_job(loop, &recorded, &argument, 7);
+
+	victim = first;
+	cancel_victim();
+	victim = evsched_keyed_job(loop, &job, &argument, 7);
+	ASSERT_GT(victim, first);
+	cancel_victim();
+	EXPECT_EQ(0, evsched_run(loop));
+	EXPECT_EQ(2, times_told);
+}
+
+TEST_F(hook, for_a_timer_that_then_cannot_be_changed)
+{
+	victim = evsched_timer(loop, &recorded, &argument, HOUR, 0);
+	cancel_victim();
+	EXPECT_EQ(-ENOENT, evsched_retime(loop, victim, MS));
+	EXPECT_EQ(-ENOENT, evsched_set_prio(loop, victim, EVSCHED_URGENT));
+	EXPECT_EQ(-ENOENT, evsched_set_ref(loop, victim, false));
+	run_and_expect_one_notice(_metadata);
+}
+
 TEST_HARNESS_MAIN

@@ -64,10 +64,78 @@ TEST_F(tracing, starts_while_the_pool_runs)
 	EXPECT_EQ(21, traced("recorded"));
 }
 
+static void sleep_2ms(struct evsched_loop *loop, void *arg)
+{
+	sleep_ns(2 * MS);
+}
+
+static uint64_t traced_figure(const char *key, const char *label)
+{
+	FILE *trace = fopen(TRACING "trace", "r");
+	char line[1024] = "";
+
+	must(trace);
+	while (!strstr(line, label))
+		must(fgets(line, sizeof(line), trace));
+	fclose(trace);
+	return strtoull(strstr(line, key) + strlen(key), NULL, 0);
+}
+
+TEST_F(tracing, ends_alone_time_every_callback_without_an_enter)
+{
+	const struct evsched_item slow = { .label = "slow", .fn = sleep_2ms };
+	const struct evsched_item job = { .label = "a-job", .fn = record, .kind = EVSCHED_JOB };
+	const struct evsched_item timer = { .label = "a-timer", .fn = sleep_2ms };
+	const struct evsched_item last = { "last", sleep_2ms, .prio = EVSCHED_BACKGROUND };
+	const struct evsched_item early = { .label = "early", .fn = record };
+
+	evsched_post(self->loop, &early, NULL);
+	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_end"), "1"));
+	evsched_post(self->loop, &job, NULL);
+	evsched_post(self->loop, &slow, NULL);
+	for (int i = 0; i < 100; i++)
+		evsched_post(self->loop, &recorded, NULL);
+	evsched_post(self->loop, &last, NULL);
+	EXPECT_EQ(0, evsched_run(self->loop));
+	evsched_timer(self->loop, &timer, NULL, MS, 0);
+	EXPECT_EQ(0, evsched_run(self->loop));
+
+	EXPECT_EQ(105, traced("evsched_end"));
+	EXPECT_EQ(1, traced("kind=job"));
+	EXPECT_GE(traced_figure("run_ns=", "label=slow"), 2 * MS);
+	EXPECT_GE(traced_figure("wait_ns=", "label=recorded"), 2 * MS);
+	EXPECT_GE(traced_figure("run_ns=", "label=last"), 2 * MS);
+	EXPECT_GE(traced_figure("run_ns=", "label=a-timer"), 2 * MS);
+	EXPECT_EQ(EVSCHED_F_APPROX, traced_figure("flags=", "label=early"));
+	EXPECT_EQ(0, traced_figure("flags=", "label=slow"));
+	EXPECT_LT(read_number("evsched-enters:", "/proc/self/fdinfo/%d", evsched_fd(self->loop)),
+		  50);
+}
+
+TEST_F(tracing, a_start_from_the_pool_is_checked)
+{
+	struct raw raw = raw_open(create());
+	struct evsched_entry *entry = &raw.shared->pool[0];
+
+	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_start"), "1"));
+	EXPECT_EQ(-EINVAL, call(raw.fd, START, EVSCHED_F_OUTSIDE));
+	raw.shared->running = 1;
+	memset(entry, 0xff, sizeof(*entry));
+	EXPECT_EQ(0, call(raw.fd, START, 0));
+	EXPECT_EQ(0, traced("evsched_start"));
+	entry->kind = entry->prio = 0;
+	EXPECT_EQ(0, call(raw.fd, START, 0));
+	EXPECT_EQ(0, traced_figure("flags=", "evsched_start") & EVSCHED_F_OUTSIDE);
+
+	raw_post(&raw);
+	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
+	EXPECT_EQ(-EINVAL, call(raw.fd, START, 0));
+}
+
 static bool observed(struct raw *raw)
 {
 	must(raw_run(raw) == 0);
-	return raw->shared->status & EVSCHED_STATUS_OBSERVED;
+	return raw->shared->status & EVSCHED_STATUS_TIMED;
 }
 
 TEST_F(tracing, ends_with_its_last_user)
@@ -76,9 +144,11 @@ TEST_F(tracing, ends_with_its_last_user)
 	const int probe = attach_probe("evsched_end");
 	struct raw newer = raw_open(create());
 
-	EXPECT_TRUE(older.shared->status & EVSCHED_STATUS_OBSERVED);
+	EXPECT_TRUE(older.shared->status & EVSCHED_STATUS_TIMED);
 	EXPECT_TRUE(observed(&newer));
+	EXPECT_FALSE(newer.shared->status & EVSCHED_STATUS_OBSERVED);
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_post"), "1"));
+	EXPECT_TRUE(newer.shared->status & EVSCHED_STATUS_OBSERVED);
 	close(probe);
 	EXPECT_TRUE(observed(&older));
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_post"), "0"));

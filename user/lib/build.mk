@@ -4,7 +4,7 @@ LIB_SOURCES := $(wildcard user/lib/*.c kmod/core/*.c)
 LIB_SONAME := libevsched.so.$(firstword $(subst ., ,$(VERSION)))
 LIB_SHARED := build/lib/libevsched.so.$(VERSION)
 
-CFLAGS_user/lib := -fPIC -fvisibility=hidden -fno-semantic-interposition
+CFLAGS_user/lib := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt
 CFLAGS_kmod/core := $(CFLAGS_user/lib)
 
 define archive-rule
@@ -24,4 +24,4 @@ build/lib/libevsched.so: $(LIB_SHARED)
 	$(Q)ln -sf $(<F) $(@D)/$(LIB_SONAME)
 	$(Q)ln -sf $(LIB_SONAME) $@
 
-TOOLS += $(if $(LIB_SOURCES),build/lib/libevsched.a build/lib/libevsched.so)
+TOOLS += build/lib/libevsched.a build/lib/libevsched.so

@@ -2,8 +2,13 @@
 /* Changing a pending item: cancelling it, moving it to another rank, unreferencing it. */
 #include "loop.h"
 
-/* Finds an own item among those sent, and sends it first if it is in the pool. */
-static __always_inline u32 *find_sent(struct evsched_loop *loop, s64 id)
+bool evl_engine_has(struct evsched_loop *loop, u32 slot)
+{
+	return !evl_flush(loop) && !evl_call(loop, EVSCHED_IOC_PENDING, slot);
+}
+
+/* Only the engine can change an item. */
+static __always_inline void send_if_pooled(struct evsched_loop *loop, s64 id)
 {
 	const struct evsched_entry *pooled = evl_pooled(loop, id);
 
@@ -11,7 +16,6 @@ static __always_inline u32 *find_sent(struct evsched_loop *loop, s64 id)
 		evl_spill(loop, evl_status(loop) & EVSCHED_STATUS_OBSERVED ?
 					loop->shared->held :
 					EVS_BIT(evs_level_of(pooled->kind, pooled->prio)));
-	return id > 0 ? evl_sent_find(&loop->sent, id) : NULL;
 }
 
 /* The entry stays in its list, and is passed over when its turn comes. */
@@ -51,21 +55,21 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id)
 	struct evsched_entry *entry;
 	struct evl_record record;
 	int error = evl_unusable(loop);
-	u32 status, *link;
+	u32 *link;
 
 	if (error)
 		return error;
 	if (unlikely(!(id & 1)))
 		return id > 0 ? cancel_in_engine(loop, id) : -ENOENT;
-	status = evl_status(loop);
 	entry = evl_pooled(loop, id);
-	if (entry && !(status & EVSCHED_STATUS_OBSERVED))
+	if (entry && !(evl_status(loop) & EVSCHED_STATUS_OBSERVED))
 		return cancel_pooled(loop, entry, id);
 
-	link = find_sent(loop, id);
+	send_if_pooled(loop, id);
+	link = evl_sent_find(&loop->sent, id);
 	if (!link)
 		return -ENOENT;
-	if (unlikely(status & EVSCHED_STATUS_NOTICE || loop->leased & EVS_ENTER))
+	if (unlikely(evl_notice_due(loop)))
 		return cancel_in_engine(loop, id);
 
 	record = *evl_sent_record(&loop->sent, link);
@@ -79,7 +83,7 @@ int evsched_cancel(struct evsched_loop *loop, int64_t id)
 		     (loop->external_vsync && record.level == EVSCHED_LEVEL_FRAME)))
 		evl_flush(loop);
 	else if (unlikely(loop->embedded || (loop->leased && may_be_leased(loop, &record))))
-		loop->unsent |= EVS_SYNC;
+		evl_mark(loop, EVS_SYNC);
 	evl_announce(loop);
 	return 0;
 }
@@ -94,7 +98,8 @@ int evsched_set_prio(struct evsched_loop *loop, int64_t id, unsigned int prio)
 
 	if (error || !level)
 		return error ?: -EINVAL;
-	link = find_sent(loop, id);
+	send_if_pooled(loop, id);
+	link = evl_find_pending(loop, id);
 	if (!link)
 		return -ENOENT;
 	record = evl_sent_record(&loop->sent, link);
@@ -108,7 +113,7 @@ int evsched_set_prio(struct evsched_loop *loop, int64_t id, unsigned int prio)
 	entry->id = id;
 	entry->prio = (u8)prio;
 	evl_submit(loop, entry, EVSCHED_OP_PRIO, *link - 1);
-	loop->unsent |= EVS_ENTER;
+	evl_mark(loop, EVS_ENTER);
 	evl_announce(loop);
 	return 0;
 }
@@ -122,7 +127,7 @@ int evsched_retime(struct evsched_loop *loop, int64_t id, uint64_t when)
 
 	if (unlikely(error || when > EVS_NEVER))
 		return error ?: -EINVAL;
-	link = evl_sent_find(&loop->sent, id);
+	link = evl_find_pending(loop, id);
 	if (unlikely(!link))
 		return evl_pooled(loop, id) ? -EINVAL : -ENOENT;
 	record = evl_sent_record(&loop->sent, link);
@@ -147,7 +152,8 @@ int evsched_set_ref(struct evsched_loop *loop, int64_t id, bool referenced)
 
 	if (error)
 		return error;
-	link = find_sent(loop, id);
+	send_if_pooled(loop, id);
+	link = evl_find_pending(loop, id);
 	if (!link)
 		return -ENOENT;
 	record = evl_sent_record(&loop->sent, link);
@@ -156,6 +162,7 @@ int evsched_set_ref(struct evsched_loop *loop, int64_t id, bool referenced)
 	if (referenced == !!(record->flags & EVSCHED_F_UNREF)) {
 		record->flags ^= EVSCHED_F_UNREF;
 		loop->unreferenced += referenced ? -1 : 1;
+		loop->calm = false;
 	}
 	evl_announce(loop);
 	return 0;

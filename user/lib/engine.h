@@ -36,6 +36,7 @@ struct evsched_port {
 	void (*close)(struct evsched_port *port);
 	void *state;
 	int fd;
+	struct evl_outbox *outbox; /* on the kernel engine */
 };
 
 int evl_open_kernel(struct evl_engine **engine, const struct evsched_create *config);

@@ -63,7 +63,9 @@ static void close_port(struct evsched_port *port)
 
 void evl_kernel_port(struct evsched_port *port, int fd)
 {
-	*port = (struct evsched_port){ .call = call_port, .close = close_port, .fd = fd };
+	port->call = call_port;
+	port->close = close_port;
+	port->fd = fd;
 }
 
 static long call(struct evl_engine *engine, unsigned long command, unsigned long arg)

@@ -4,7 +4,7 @@
 
 #include "loop.h"
 
-static bool waits(const struct evsched_loop *loop, s64 id)
+static bool may_wait(const struct evsched_loop *loop, s64 id)
 {
 	return id && (evl_pooled(loop, id) || evl_sent_find(&loop->sent, id));
 }
@@ -24,14 +24,14 @@ static int rebuild(struct evsched_loop *loop)
 	struct evl_keys *old = &loop->keys, fresh = { .size = 64 };
 
 	for (size_t i = 0; i < old->size; i++)
-		fresh.used += waits(loop, old->places[i].id);
+		fresh.used += may_wait(loop, old->places[i].id);
 	while (fresh.size < 4 * fresh.used)
 		fresh.size *= 2;
 	fresh.places = calloc(fresh.size, sizeof(*fresh.places));
 	if (!fresh.places)
 		return -ENOMEM;
 	for (size_t i = 0; i < old->size; i++)
-		if (waits(loop, old->places[i].id))
+		if (may_wait(loop, old->places[i].id))
 			*place_of(&fresh, old->places[i].key) = old->places[i];
 	free(old->places);
 	*old = fresh;
@@ -54,9 +54,9 @@ int64_t evsched_keyed_job(struct evsched_loop *loop, const struct evsched_item *
 		return id;
 
 	place = place_of(&loop->keys, key);
-	if (waits(loop, place->id))
+	if (evl_pooled(loop, place->id) || evl_find_pending(loop, place->id))
 		return place->id;
-	id = evl_post(loop, &job, arg, EVSCHED_F_KEYED);
+	id = evl_post_keyed(loop, &job, arg);
 	if (id < 0)
 		return id;
 	loop->keys.used += !place->id;

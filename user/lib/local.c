@@ -160,6 +160,8 @@ static long call_locked(struct evl_local *local, unsigned long command, unsigned
 		return evl_local_add_watch(local, evl_pointer(arg));
 	case EVSCHED_IOC_CANCEL:
 		return cancel(&local->core, *(const u64 *)evl_pointer(arg));
+	case EVSCHED_IOC_PENDING:
+		return evs_slot_pending(&local->core, arg) ? 0 : -ENOENT;
 	case EVSCHED_IOC_SET:
 		return set(&local->core, evl_pointer(arg));
 	default:

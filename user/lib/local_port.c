@@ -147,6 +147,8 @@ int evl_local_open_port(struct evl_engine *engine, struct evsched_port *handle, 
 	port->sender = (struct evs_sender){ &port->results, 1, local->pid, local->uid };
 	port->local = local;
 	port->blocks = !(flags & EVSCHED_OPEN_NONBLOCK);
-	*handle = (struct evsched_port){ call, close_port, port, local->room };
+	*handle = (struct evsched_port){
+		.call = call, .close = close_port, .state = port, .fd = local->room
+	};
 	return 0;
 }

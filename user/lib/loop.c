@@ -23,14 +23,24 @@ static int open_engine(struct evl_engine **engine, enum evsched_engine wanted,
 	return error;
 }
 
+/* Zeroed, and zeroed again in the child of a fork. */
+void *evl_alloc_uninherited(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		return NULL;
+	if (!madvise(memory, size, MADV_WIPEONFORK))
+		return memory;
+	munmap(memory, size);
+	return NULL;
+}
+
 static struct evsched_loop *allocate(void)
 {
-	struct evsched_loop *loop = mmap(NULL, sizeof(*loop), PROT_READ | PROT_WRITE,
-					 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct evsched_loop *loop = evl_alloc_uninherited(sizeof(*loop));
 
-	if (loop == MAP_FAILED)
-		return NULL;
-	if (!madvise(loop, sizeof(*loop), MADV_WIPEONFORK) && !evl_sent_reserve(&loop->sent, 1))
+	if (!loop || !evl_sent_reserve(&loop->sent, 1))
 		return loop;
 	evl_sent_free(&loop->sent);
 	munmap(loop, sizeof(*loop));
@@ -50,8 +60,6 @@ static void attach(struct evsched_loop *loop, const struct evsched_create *creat
 	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
 	loop->exact_from = EVS_NEVER;
 	loop->draining = EVL_NO_LEVEL;
-	for (unsigned int level = 0; level < EVSCHED_LEVELS; level++)
-		loop->last[level] = &loop->first[level];
 	evl_expire_stamp(loop);
 }
 
@@ -120,7 +128,7 @@ int evsched_advance(struct evsched_loop *loop, uint64_t ns)
 		return evl_unusable(loop) ?: -EINVAL;
 	evl_advance(loop, ns);
 	if (loop->embedded && loop->shared->clock >= loop->shared->armed)
-		loop->unsent |= EVS_ENTER;
+		evl_mark(loop, EVS_ENTER);
 	evl_announce(loop);
 	return 0;
 }
@@ -157,8 +165,9 @@ int evsched_on(struct evsched_loop *loop, enum evsched_hook hook, evsched_fn fn,
 		return error;
 	/* A fast path that is running would not stop for it. */
 	if (hook == EVSCHED_ON_CHECKPOINT && loop->in_callback && !loop->hooks[hook].fn)
-		loop->unsent |= EVS_ENTER;
+		evl_mark(loop, EVS_ENTER);
 	loop->hooks[hook] = (struct evl_hook){ fn, arg };
+	evl_set_guard(loop);
 	return 0;
 }
 

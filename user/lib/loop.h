@@ -23,6 +23,10 @@
 #define EVL_POOL_LEVELS (EVS_CHECKPOINT | EVS_TASKS)
 #define EVL_NO_LEVEL	EVSCHED_LEVELS
 
+/* An item's kind and priority as one number, which is how they lie in its memory. */
+#define EVL_QUEUE(kind, prio) ((kind) | (prio) << 8)
+#define EVL_QUEUES	      (EVL_QUEUE(EVSCHED_TASK, EVSCHED_BACKGROUND | EVSCHED_CONTINUATION) + 1)
+
 struct evl_hook {
 	evsched_fn fn;
 	void *arg;
@@ -38,19 +42,26 @@ struct evl_observer {
 
 /* The kernel zeroes all this in the child of a fork, which leaves no credits and no engine. */
 struct evsched_loop {
-	u64 *last[EVSCHED_LEVELS]; /* the link that ends each of the pool's lists */
+	/*
+	 * The end of each of the pool's lists, which are linked through each entry's extra. Nearly
+	 * all stay NULL, so one look tells a post that its item is valid and where it goes.
+	 */
+	struct evsched_entry *last[EVL_QUEUES];
 	struct evsched_shared *shared;
 	s64 credits; /* posts that the engine has memory for */
 	u64 stamp; /* the due time of posts, for as long as... */
 	u32 epoch; /* ...this equals the engine's epoch */
 	u32 unsent; /* status bits for what the engine has not been told */
-	u64 first[EVSCHED_LEVELS]; /* the pool's lists, linked through each entry's extra */
+	bool calm; /* the callback has done nothing that the fast path must look at */
+	u32 guard; /* the levels before which the fast paths must return to the loop */
+	struct evsched_entry *first[EVSCHED_LEVELS]; /* of each list but the draining one */
 
 	u32 lease_head, lease_count;
 	u32 leased; /* the bit of the lease's level, until it is used up */
 	unsigned int draining; /* the level whose first entry is running, or EVL_NO_LEVEL */
 	bool running, in_callback;
 	bool in_checkpoint, in_jobs;
+	bool has_budget;
 	bool has_run_task; /* or a frame, since the run began */
 	bool stop; /* atomic */
 
@@ -72,6 +83,32 @@ struct evsched_loop {
 	struct evl_hook hooks[EVSCHED_HOOKS];
 	struct evl_observer observer;
 };
+
+#define EVL_QUEUE_ROW(kind, prio, level) [level] = EVL_QUEUE(kind, prio),
+
+static inline struct evsched_entry **evl_last(struct evsched_loop *loop, unsigned int level)
+{
+	static const u16 queues[EVSCHED_LEVELS] = { EVS_FOR_EACH_QUEUE(EVL_QUEUE_ROW) };
+
+	return &loop->last[queues[level]];
+}
+
+/* Marks levels, or a request to enter, that the status word cannot show yet. */
+static inline void evl_mark(struct evsched_loop *loop, u32 bits)
+{
+	loop->unsent |= bits;
+	loop->calm = false;
+}
+
+static inline void evl_set_guard(struct evsched_loop *loop)
+{
+	if (loop->is_virtual)
+		loop->guard = EVS_SYNC;
+	else if (loop->polls || loop->has_budget || loop->hooks[EVSCHED_ON_CHECKPOINT].fn)
+		loop->guard = EVS_ENTER;
+	else
+		loop->guard = 0;
+}
 
 static inline int evl_unusable(const struct evsched_loop *loop)
 {
@@ -113,16 +150,9 @@ static inline void evl_expire_stamp(struct evsched_loop *loop)
 	loop->epoch = evs_load(loop->shared->epoch) - 1;
 }
 
-static inline struct evsched_entry *evl_linked(u64 link)
+static inline struct evsched_entry *evl_after(const struct evsched_entry *entry)
 {
-	return evl_pointer(link);
-}
-
-/* Keeps the compiler from working an address out again for each of its fields. */
-static inline struct evsched_entry *evl_opaque(struct evsched_entry *entry)
-{
-	__asm__("" : "+r"(entry));
-	return entry;
+	return evl_pointer(entry->extra);
 }
 
 /* Takes an entry against an outside cancel. The result is negative if that came first. */
@@ -131,19 +161,16 @@ static inline s64 evl_claim(struct evsched_entry *entry)
 	return (s64)__atomic_exchange_n(&entry->id, EVSCHED_ID_TAKEN, __ATOMIC_SEQ_CST);
 }
 
-/* Removes the first entry of a level, and returns the next. */
-static inline struct evsched_entry *evl_pop(struct evsched_loop *loop, unsigned int level,
-					    struct evsched_entry *entry)
+static inline void evl_level_emptied(struct evsched_loop *loop, unsigned int level)
 {
-	u64 next = entry->extra;
+	*evl_last(loop, level) = NULL;
+	evs_store(loop->shared->held, loop->shared->held & ~EVS_BIT(level));
+}
 
-	evs_store(entry->id, 0);
-	loop->first[level] = next;
-	if (unlikely(!next)) {
-		loop->last[level] = &loop->first[level];
-		evs_store(loop->shared->held, loop->shared->held & ~EVS_BIT(level));
-	}
-	return evl_linked(next);
+/* The first entry of the draining level. */
+static inline struct evsched_entry *evl_running_entry(const struct evsched_loop *loop)
+{
+	return evs_pool_entry(loop->shared, loop->shared->running);
 }
 
 /* The pool entry in which item @id waits, if it does. */
@@ -178,10 +205,31 @@ static inline void evl_release(struct evsched_loop *loop, u32 *link)
 	loop->credits++;
 }
 
+/* loop.c */
+void *evl_alloc_uninherited(size_t size);
+
 /* post.c */
 int evl_check_item(const struct evsched_item *item);
 s64 evl_hurry(struct evsched_loop *loop, s64 id);
-s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg, u16 flags);
+s64 evl_post_keyed(struct evsched_loop *loop, const struct evsched_item *item, void *arg);
+
+/* cancel.c */
+bool evl_engine_has(struct evsched_loop *loop, u32 slot);
+
+/* An own item has been cancelled from outside, and the library has yet to learn which. */
+static inline bool evl_notice_due(const struct evsched_loop *loop)
+{
+	return evl_status(loop) & EVSCHED_STATUS_NOTICE || loop->leased & EVS_ENTER;
+}
+
+/* The link to the record of a sent item that is still to run, or NULL. */
+static __always_inline u32 *evl_find_pending(struct evsched_loop *loop, s64 id)
+{
+	u32 *link = evl_sent_find(&loop->sent, id);
+
+	return link && unlikely(evl_notice_due(loop)) && !evl_engine_has(loop, *link - 1) ? NULL :
+											    link;
+}
 
 /* submit.c */
 int evl_enter(struct evsched_loop *loop, u32 flags);
@@ -193,7 +241,7 @@ static inline struct evsched_entry *evl_next_submission(struct evsched_loop *loo
 {
 	if (unlikely(loop->submit_tail == loop->submit_limit))
 		evl_flush(loop);
-	return &loop->shared->submit[loop->submit_tail % EVSCHED_SUBMIT_ENTRIES];
+	return evs_opaque(&loop->shared->submit[loop->submit_tail % EVSCHED_SUBMIT_ENTRIES]);
 }
 
 static inline void evl_submit(struct evsched_loop *loop, struct evsched_entry *entry,
@@ -211,9 +259,9 @@ static inline void evl_announce(struct evsched_loop *loop)
 		evl_announce_now(loop);
 }
 
-/* callback.c. Each runs one callback, and more unless @guard has a level ahead of theirs. */
-void evl_run_pool(struct evsched_loop *loop, unsigned int level, u32 guard);
-void evl_run_lease(struct evsched_loop *loop, u32 guard);
+/* callback.c. Each runs one callback, and more unless the guard has a level ahead of theirs. */
+void evl_run_pool(struct evsched_loop *loop, unsigned int level, bool timed);
+void evl_run_lease(struct evsched_loop *loop);
 
 /* observe.c */
 void evl_deliver_events(struct evsched_loop *loop, u32 submissions, bool at_once);

@@ -4,33 +4,50 @@
 #include <sys/ioctl.h>
 
 #include "loop.h"
+#include "outbox.h"
+
+static void free_port(struct evsched_port *port)
+{
+	if (port->outbox)
+		evl_outbox_free(port->outbox);
+	free(port);
+}
 
 /* Keeps the port unless @error says that it could not be opened. */
 static int finish(struct evsched_port **port, int error)
 {
 	if (error) {
-		free(*port);
+		free_port(*port);
 		*port = NULL;
 	}
 	return error;
 }
 
-int evsched_port_create(struct evsched_port **port, struct evsched_loop *loop, uint32_t flags)
+static int allocate(struct evsched_port **port, bool with_outbox)
 {
 	*port = calloc(1, sizeof(**port));
-	if (!*port)
-		return -ENOMEM;
+	if (!*port || !with_outbox)
+		return *port ? 0 : -ENOMEM;
+	(*port)->outbox = evl_alloc_uninherited(sizeof(struct evl_outbox));
+	return finish(port, (*port)->outbox ? 0 : -ENOMEM);
+}
+
+int evsched_port_create(struct evsched_port **port, struct evsched_loop *loop, uint32_t flags)
+{
+	int error = allocate(port, evsched_loop_engine(loop) == EVSCHED_ENGINE_KERNEL);
+
+	if (error)
+		return error;
 	return finish(port, evl_unusable(loop) ?:
 				    loop->engine->ops->open_port(loop->engine, *port, flags));
 }
 
 int evsched_port_open(struct evsched_port **port, const char *loop, uint32_t flags)
 {
-	int fd;
+	int fd = allocate(port, true);
 
-	*port = calloc(1, sizeof(**port));
-	if (!*port)
-		return -ENOMEM;
+	if (fd)
+		return fd;
 	fd = evl_open_by_name(EVSCHED_IOC_PORT, loop, 0, flags);
 	evl_kernel_port(*port, fd);
 	return finish(port, fd < 0 ? fd : 0);
@@ -39,11 +56,10 @@ int evsched_port_open(struct evsched_port **port, const char *loop, uint32_t fla
 int evsched_port_adopt(struct evsched_port **port, int fd)
 {
 	struct evsched_results results;
-	int error;
+	int error = allocate(port, true);
 
-	*port = calloc(1, sizeof(**port));
-	if (!*port)
-		return -ENOMEM;
+	if (error)
+		return error;
 	evl_kernel_port(*port, fd);
 	error = evsched_port_results(*port, &results, false);
 	return finish(port, !error || error == -EBADF ? error : -ENOTTY);
@@ -54,16 +70,32 @@ int evsched_port_fd(const struct evsched_port *port)
 	return port->fd;
 }
 
-int evsched_send(struct evsched_port *port, struct evsched_message *messages, size_t count)
+static noinline int send_batch(struct evsched_port *port, struct evsched_message *messages,
+			       size_t count)
 {
-	struct evsched_batch batch;
+	struct evsched_batch batch = { .messages = (uintptr_t)messages, .count = (u32)count };
 
-	if (count == 1)
-		return (int)port->call(port, EVSCHED_IOC_SEND, messages);
 	if (count > EVSCHED_BATCH_MAX)
 		return -EMSGSIZE;
-	batch = (struct evsched_batch){ .messages = (uintptr_t)messages, .count = (u32)count };
 	return (int)port->call(port, EVSCHED_IOC_SEND_BATCH, &batch);
+}
+
+static inline int send_one(struct evsched_port *port, struct evsched_message *message)
+{
+	return (int)port->call(port, EVSCHED_IOC_SEND, message);
+}
+
+static noinline int try_outbox(struct evsched_port *port, struct evsched_message *message)
+{
+	return evl_outbox_post(port->outbox, port->fd, message) ? 0 : send_one(port, message);
+}
+
+int evsched_send(struct evsched_port *port, struct evsched_message *messages, size_t count)
+{
+	if (count != 1)
+		return send_batch(port, messages, count);
+	return evl_outbox_closed(port->outbox) ? send_one(port, messages) :
+						 try_outbox(port, messages);
 }
 
 int evsched_port_results(struct evsched_port *port, struct evsched_results *results, bool wait)
@@ -73,7 +105,8 @@ int evsched_port_results(struct evsched_port *port, struct evsched_results *resu
 
 void evsched_port_close(struct evsched_port *port)
 {
-	if (port)
-		port->close(port);
-	free(port);
+	if (!port)
+		return;
+	port->close(port);
+	free_port(port);
 }

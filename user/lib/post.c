@@ -66,7 +66,7 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 {
 	struct evsched_shared *shared = loop->shared;
 	u32 epoch = evs_load_acquire(shared->epoch), status = evl_status(loop);
-	bool exact = loop->is_virtual || status & EVSCHED_STATUS_OBSERVED;
+	bool exact = loop->is_virtual || status & EVSCHED_STATUS_TIMED;
 	bool again = exact || loop->polls || status & EVSCHED_STATUS_STAMP ||
 		     loop->unsent_deadline || (loop->embedded && !loop->running);
 
@@ -81,7 +81,7 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 
 /* An entry begins like an item wherever pointers have 64 bits. */
 static __always_inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
-				 const struct evsched_shared *shared, void *arg)
+				 u64 parent, void *arg)
 {
 	if (sizeof(*item) == offsetof(struct evsched_entry, id)) {
 		memcpy(entry, item, sizeof(*item));
@@ -93,26 +93,30 @@ static __always_inline void fill(struct evsched_entry *entry, const struct evsch
 		entry->flags = item->flags;
 		entry->deadline_us = item->deadline_us;
 	}
-	entry->parent = shared->running;
+	entry->parent = parent;
 	entry->payload = (uintptr_t)arg;
 }
 
-/* The entry is that of @id and free, and a credit has been spent. */
-static __always_inline s64 pool(struct evsched_loop *loop, struct evsched_shared *shared,
+/* The entry is that of the next id, free and linked, and a credit has been spent. */
+static __always_inline s64 pool(const struct evsched_loop *loop, struct evsched_shared *shared,
 				struct evsched_entry *entry, const struct evsched_item *item,
-				void *arg, u32 bit, size_t level, u64 id)
+				void *arg)
 {
-	u64 **last = &loop->last[level];
+	u64 id = shared->next_id;
 
-	fill(entry, item, shared, arg);
+	fill(entry, item, shared->running, arg);
 	entry->due = loop->stamp;
-	entry->extra = 0;
-	**last = (uintptr_t)entry;
-	*last = &entry->extra;
-	shared->held |= bit;
-	evs_store(shared->next_id, id + 2);
+	shared->next_id += 2;
 	evs_store_release(entry->id, id);
 	return (s64)id;
+}
+
+static __always_inline void begin_list(struct evsched_loop *loop, unsigned int level,
+				       struct evsched_entry *entry)
+{
+	loop->first[level] = entry;
+	loop->shared->held |= EVS_BIT(level);
+	loop->calm = false;
 }
 
 /* Whatever still holds the next id's entry is sent to the engine, with the rest of its level. */
@@ -125,8 +129,7 @@ static void vacate(struct evsched_loop *loop)
 
 		if (!evs_load(entry->id))
 			return;
-		if (loop->draining != EVL_NO_LEVEL &&
-		    entry == evl_linked(loop->first[loop->draining]))
+		if (loop->draining != EVL_NO_LEVEL && entry == evl_running_entry(loop))
 			evs_store(shared->next_id, shared->next_id + 2);
 		else
 			evl_spill(loop, EVS_BIT(evs_level_of(entry->kind, entry->prio)));
@@ -142,11 +145,13 @@ static __always_inline u32 make_sent(struct evsched_loop *loop, struct evsched_e
 	u64 id = evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
 
 	evs_store(shared->next_id, id + 2);
-	fill(entry, item, shared, arg);
+	fill(entry, item, shared->running, arg);
 	entry->id = id;
 	loop->credits--;
-	if (unlikely(flags & EVSCHED_F_UNREF))
+	if (unlikely(flags & EVSCHED_F_UNREF)) {
 		loop->unreferenced++;
+		loop->calm = false;
+	}
 	return evl_sent_add(&loop->sent, id, level, flags, one_shot);
 }
 
@@ -174,7 +179,7 @@ static __always_inline s64 send(struct evsched_loop *loop, const struct evsched_
 /* The engine must hear of it before the next task, and until then no interrupt marks its time. */
 noinline s64 evl_hurry(struct evsched_loop *loop, s64 id)
 {
-	loop->unsent |= EVS_ENTER;
+	evl_mark(loop, EVS_ENTER);
 	loop->unsent_deadline = true;
 	evl_expire_stamp(loop);
 	evl_announce(loop);
@@ -209,25 +214,30 @@ static noinline s64 pool_slowly(struct evsched_loop *loop, const struct evsched_
 				void *arg, unsigned int level, u16 flags)
 {
 	struct evsched_shared *shared = loop->shared;
-	struct evsched_entry *entry;
+	struct evsched_entry *entry, **last = evl_last(loop, level);
 	s64 id;
 
 	restamp(loop, level);
 	vacate(loop);
 	loop->credits--;
 	entry = evs_pool_entry(shared, shared->next_id);
-	id = pool(loop, shared, entry, item, arg, EVS_BIT(level), level, shared->next_id);
+	if (*last)
+		(*last)->extra = (uintptr_t)entry;
+	else
+		begin_list(loop, level, entry);
+	*last = entry;
+	id = pool(loop, shared, entry, item, arg);
 	entry->flags = flags;
 	return id;
 }
 
-noinline s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
-		      u16 flags)
+static __always_inline s64 post(struct evsched_loop *loop, const struct evsched_item *item,
+				void *arg, u16 flags)
 {
 	unsigned int level = evs_level_of(item->kind, item->prio);
 	s64 id = admit(loop, item, level);
 
-	if (id)
+	if (unlikely(id))
 		return id;
 	if (item->flags || !(EVS_BIT(level) & EVL_POOL_LEVELS))
 		return request(loop, *item, item->kind, arg, 0);
@@ -235,7 +245,7 @@ noinline s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item
 	/* An observed loop would send it anyway. It must not overtake what is in the pool. */
 	if (evl_status(loop) & EVSCHED_STATUS_OBSERVED && !loop->shared->held) {
 		id = send_now(loop, item, arg, level, 0, flags);
-		loop->unsent |= EVS_BIT(level);
+		evl_mark(loop, EVS_BIT(level));
 		evl_expire_stamp(loop);
 	} else {
 		id = pool_slowly(loop, item, arg, level, flags);
@@ -244,83 +254,115 @@ noinline s64 evl_post(struct evsched_loop *loop, const struct evsched_item *item
 	return id;
 }
 
+s64 evl_post_keyed(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
+{
+	return post(loop, item, arg, EVSCHED_F_KEYED);
+}
+
 static noinline s64 refund_and_post(struct evsched_loop *loop, const struct evsched_item *item,
 				    void *arg)
 {
 	loop->credits++;
-	return evl_post(loop, item, arg, 0);
+	return post(loop, item, arg, 0);
 }
 
-/* One look-up checks an item's kind, priority and flags, read as one little-endian word. */
-#define POOL_ROW(kind, prio, level) \
-	[(kind) | (prio) << 8] = { EVS_BIT(level) & EVL_POOL_LEVELS, (level) },
+/* All is well with the post, but for a list to join. */
+static noinline s64 pool_first(struct evsched_loop *loop, const struct evsched_item *item,
+			       void *arg, struct evsched_entry *entry)
+{
+	unsigned int level = evs_level_of(item->kind, item->prio);
+
+	if (unlikely(!(EVS_BIT(level) & EVL_POOL_LEVELS)))
+		return refund_and_post(loop, item, arg);
+	begin_list(loop, level, entry);
+	loop->last[EVL_QUEUE(item->kind, item->prio)] = entry;
+	return pool(loop, loop->shared, entry, item, arg);
+}
 
 int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg)
 {
-	static const struct {
-		u16 bit, level;
-	} rows[] = { EVS_FOR_EACH_QUEUE(POOL_ROW) };
 	struct evsched_shared *shared = loop->shared;
-	struct evsched_entry *entry;
-	u32 word, bit;
-	size_t level;
-	u64 id;
+	struct evsched_entry *entry, *last;
+	u32 queue;
 
 	if (unlikely(--loop->credits < 0))
 		return refund_and_post(loop, item, arg);
 	if (unlikely(evs_load(shared->epoch) != loop->epoch))
 		return refund_and_post(loop, item, arg);
-	memcpy(&word, &item->kind, sizeof(word));
-	word = le32toh(word);
-	if (unlikely(word >= sizeof(rows) / sizeof(*rows)) ||
-	    unlikely(item->label[EVSCHED_LABEL_SIZE - 1]) || unlikely(!item->fn))
+	/* With the flags, any of which puts it out of range. */
+	memcpy(&queue, &item->kind, sizeof(queue));
+	queue = le32toh(queue);
+	entry = evs_opaque(evs_pool_entry(shared, shared->next_id));
+	if (unlikely(queue >= EVL_QUEUES) || unlikely(!item->fn) ||
+	    unlikely(entry->id | (u8)item->label[EVSCHED_LABEL_SIZE - 1]))
 		return refund_and_post(loop, item, arg);
-	bit = rows[word].bit;
-	level = rows[word].level;
-	id = shared->next_id;
-	entry = evl_opaque(evs_pool_entry(shared, id));
-	if (unlikely(!bit) || unlikely(entry->id))
-		return refund_and_post(loop, item, arg);
-	return pool(loop, shared, entry, item, arg, bit, level, id);
+	last = loop->last[queue];
+	if (unlikely(!last))
+		return pool_first(loop, item, arg, entry);
+	loop->last[queue] = entry;
+	last->extra = (uintptr_t)entry;
+	return pool(loop, shared, entry, item, arg);
 }
 
 static __always_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
-				      void *arg, u64 time, u64 every, bool relative)
+				      void *arg, struct timing timing)
 {
 	unsigned int level = evs_level_of(EVSCHED_TASK, item->prio);
-	struct timing timing = { loop->stamp, time, every, EVSCHED_F_TIMER };
-	s64 id;
+	s64 id = item->kind == EVSCHED_TASK ? admit(loop, item, level) : -EINVAL;
 
-	if (unlikely(item->kind != EVSCHED_TASK || time > EVS_NEVER))
-		return -EINVAL;
-	if (unlikely(every)) {
-		if (!evs_period_valid(every))
-			return -EINVAL;
-		timing.flags |= EVSCHED_F_INTERVAL;
-	}
-	id = admit(loop, item, level);
 	if (unlikely(id))
 		return id;
-
-	if (relative || unlikely(evl_status(loop) & EVSCHED_STATUS_OBSERVED))
-		timing.posted = evl_clock(loop);
-	if (relative)
-		timing.due = evs_later(timing.posted, time);
 	id = send(loop, item, arg, level, timing);
 	/* A timer behind the armed deadline can wait for the enter that this will bring. */
-	return timing.due < evs_load(loop->shared->armed) ? evl_hurry(loop, id) : id;
+	if (!loop->unsent_deadline && timing.due < evs_load(loop->shared->armed))
+		return evl_hurry(loop, id);
+	return id;
+}
+
+static noinline s64 post_any_timer(struct evsched_loop *loop, const struct evsched_item *item,
+				   void *arg, u64 posted, u64 due, u64 every)
+{
+	u16 flags = EVSCHED_F_TIMER | (every ? EVSCHED_F_INTERVAL : 0);
+
+	if (every && !evs_period_valid(every))
+		return -EINVAL;
+	return post_timer(loop, item, arg, (struct timing){ posted, due, every, flags });
 }
 
 int64_t evsched_timer(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
 		      uint64_t after, uint64_t every)
 {
-	return post_timer(loop, item, arg, after, every, true);
+	u64 now = evl_clock(loop);
+
+	if (after > EVS_NEVER)
+		return -EINVAL;
+	return post_any_timer(loop, item, arg, now, evs_later(now, after), every);
+}
+
+static noinline s64 post_timer_slowly(struct evsched_loop *loop, const struct evsched_item *item,
+				      void *arg, u64 when, u64 every)
+{
+	int error = when > EVS_NEVER ? -EINVAL : evl_unusable(loop);
+	bool observed;
+
+	if (error)
+		return error;
+	observed = evl_status(loop) & EVSCHED_STATUS_OBSERVED;
+	return post_any_timer(loop, item, arg, observed ? evl_clock(loop) : loop->stamp, when,
+			      every);
 }
 
 int64_t evsched_timer_at(struct evsched_loop *loop, const struct evsched_item *item, void *arg,
 			 uint64_t when, uint64_t every)
 {
-	return post_timer(loop, item, arg, when, every, false);
+	/* What is left makes no call, and so saves no registers. */
+	if (unlikely(loop->credits <= 0 ||
+		     evs_load(loop->shared->status) & EVSCHED_STATUS_OBSERVED ||
+		     loop->submit_tail == loop->submit_limit || item->flags || every ||
+		     when > EVS_NEVER))
+		return post_timer_slowly(loop, item, arg, when, every);
+	return post_timer(loop, item, arg,
+			  (struct timing){ loop->stamp, when, 0, EVSCHED_F_TIMER });
 }
 
 int64_t evsched_frame(struct evsched_loop *loop, const struct evsched_item *item, void *arg)

@@ -6,23 +6,17 @@
 
 enum outcome {
 	FINISHED,
-	CUT_SHORT
+	CUT_SHORT,
+	/* Only from between_tasks(). */
+	GO_ON,
+	LOOK_AGAIN,
+	OVER_BUDGET
 };
 
 struct turn {
 	u32 flags; /* EVSCHED_ENTER_NOWAIT, or 0 */
 	u64 until; /* the end of the budget */
 };
-
-/* The levels before which the fast paths must come back here. */
-static u32 guard_of(const struct evsched_loop *loop, const struct turn *turn)
-{
-	if (loop->is_virtual)
-		return EVS_SYNC;
-	if (loop->polls || loop->hooks[EVSCHED_ON_CHECKPOINT].fn || turn->until != NO_BUDGET)
-		return EVS_ENTER;
-	return 0;
-}
 
 /* Says whether the hook ran. */
 static bool end_checkpoint(struct evsched_loop *loop)
@@ -31,9 +25,8 @@ static bool end_checkpoint(struct evsched_loop *loop)
 	const struct evl_hook hook = loop->hooks[EVSCHED_ON_CHECKPOINT];
 
 	loop->in_checkpoint = false;
-	loop->in_jobs = false;
 	if (unlikely(loop->watches) && loop->engine->ops->kind == EVSCHED_ENGINE_USER)
-		loop->unsent |= EVS_ENTER;
+		evl_mark(loop, EVS_ENTER);
 	if (hook.fn)
 		hook.fn(loop, hook.arg);
 	return hook.fn;
@@ -41,7 +34,7 @@ static bool end_checkpoint(struct evsched_loop *loop)
 
 static bool over_budget(const struct evsched_loop *loop, const struct turn *turn, u32 ready)
 {
-	return turn->until != NO_BUDGET && loop->has_run_task &&
+	return loop->has_budget && loop->has_run_task &&
 	       !(ready & EVS_BIT(EVSCHED_LEVEL_IN_FRAME)) &&
 	       (!turn->until || evl_clock(loop) >= turn->until);
 }
@@ -64,6 +57,38 @@ static u32 enter_flags(const struct evsched_loop *loop, const struct turn *turn,
 	return turn->flags ?: evl_referenced(loop) ? 0 : EVSCHED_ENTER_UNREF;
 }
 
+/* Whether the engine must be asked before the next task, though nothing says so yet. */
+static bool must_ask(const struct evsched_loop *loop, const struct turn *turn)
+{
+	u64 armed = loop->shared->armed;
+
+	if (loop->polls && armed != EVS_NEVER && evl_clock(loop) >= armed)
+		return true;
+	return !turn->flags && loop->leased & EVS_TASKS && evl_lease_in_doubt(loop);
+}
+
+/* No tick or job is left. */
+static __always_inline enum outcome between_tasks(struct evsched_loop *loop,
+						  const struct turn *turn, u32 status, u32 ready)
+{
+	bool plain = !(loop->guard | loop->unreferenced);
+	u32 unsent = loop->unsent;
+
+	loop->in_jobs = false;
+	if (unlikely(!plain) && loop->in_checkpoint &&
+	    (end_checkpoint(loop) || loop->unsent != unsent))
+		return LOOK_AGAIN;
+	if (!(status & EVSCHED_STATUS_KEEP) && !evl_referenced(loop) && !turn->flags)
+		return FINISHED;
+	if (likely(plain))
+		return GO_ON;
+	if (!((status | unsent) & EVS_ENTER) && must_ask(loop, turn)) {
+		evl_mark(loop, EVS_ENTER);
+		return LOOK_AGAIN;
+	}
+	return over_budget(loop, turn, ready) ? OVER_BUDGET : GO_ON;
+}
+
 static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 {
 	struct evsched_shared *shared = loop->shared;
@@ -79,34 +104,22 @@ static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 			return CUT_SHORT;
 		}
 		if (level > EVSCHED_LEVEL_JOB) {
-			if (loop->in_checkpoint) {
-				if (end_checkpoint(loop) || loop->unsent & ~engine)
-					continue;
-			}
-			if (!turn->flags && !evl_referenced(loop) &&
-			    !(status & EVSCHED_STATUS_KEEP))
-				return FINISHED;
-			if (unlikely(loop->polls) && !(engine & EVS_ENTER) &&
-			    shared->armed != EVS_NEVER && evl_clock(loop) >= shared->armed) {
-				loop->unsent |= EVS_ENTER;
+			enum outcome outcome = between_tasks(loop, turn, status, ready);
+
+			if (outcome == LOOK_AGAIN)
 				continue;
-			}
-			if (!turn->flags && loop->leased & EVS_TASKS && !(engine & EVS_ENTER) &&
-			    evl_lease_in_doubt(loop)) {
-				loop->unsent |= EVS_ENTER;
-				continue;
-			}
-			if (over_budget(loop, turn, ready))
-				return stop_for_budget(loop, ready);
+			if (outcome != GO_ON)
+				return outcome == OVER_BUDGET ? stop_for_budget(loop, ready) :
+								FINISHED;
 		}
 
 		if (likely(!(engine & EVS_SYNC))) {
 			if (loop->leased == EVS_BIT(level)) {
-				evl_run_lease(loop, guard_of(loop, turn));
+				evl_run_lease(loop);
 				continue;
 			}
 			if (shared->held & ~engine & EVS_BIT(level)) {
-				evl_run_pool(loop, level, guard_of(loop, turn));
+				evl_run_pool(loop, level, status & EVSCHED_STATUS_TIMED);
 				continue;
 			}
 			if (!ready && turn->flags)
@@ -120,7 +133,7 @@ static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 			return loop->error;
 		/* The first entry is the engine's pick, whatever the status word says by now. */
 		if (loop->leased)
-			evl_run_lease(loop, guard_of(loop, turn));
+			evl_run_lease(loop);
 		else if (shared->spill)
 			evl_spill(loop, shared->spill);
 		else if (turn->flags && level > EVSCHED_LEVEL_JOB && !shared->held)
@@ -132,7 +145,7 @@ static inline int take_turns(struct evsched_loop *loop, const struct turn *turn)
 /* The engine must retire what ran, and whoever looks on must see where the loop stands. */
 static void leave(struct evsched_loop *loop)
 {
-	bool asked = evl_status(loop) & (EVSCHED_STATUS_OBSERVED | EVS_ENTER);
+	bool asked = evl_status(loop) & (EVSCHED_STATUS_TIMED | EVS_ENTER);
 	bool stale = loop->embedded && (loop->unsent || loop->announced != !!loop->shared->held);
 
 	if (unlikely(loop->lease_count || asked || stale) && !loop->error)
@@ -154,13 +167,15 @@ static int run(struct evsched_loop *loop, u32 flags, u64 budget)
 		return result ?: -EDEADLK;
 	if (budget && budget != NO_BUDGET)
 		turn.until = evs_later(evl_clock(loop), evs_min(budget, EVS_NEVER));
+	loop->has_budget = budget != NO_BUDGET;
+	evl_set_guard(loop);
 	loop->running = true;
 	loop->has_run_task = false;
 	loop->in_checkpoint = true;
 	loop->in_jobs = false;
 	/* A task posted since the last enter ends an idle period, which the engine must learn. */
 	if (flags && loop->shared->armed != EVS_NEVER)
-		loop->unsent |= EVS_ENTER;
+		evl_mark(loop, EVS_ENTER);
 
 	result = take_turns(loop, &turn);
 	if (loop->shared)

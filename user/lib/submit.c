@@ -3,17 +3,17 @@
 #include "loop.h"
 
 /* From here on posts and runs fail, and the ring takes what it is given only to stay in bounds. */
-static int fail(struct evsched_loop *loop, int error)
+static noinline int fail(struct evsched_loop *loop, int error)
 {
 	loop->error = error;
 	loop->credits = INT32_MIN;
-	loop->unsent = EVS_SYNC;
+	evl_mark(loop, EVS_SYNC);
 	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
 	return error;
 }
 
 /* Any lease is over when this returns, and there may be a new one. */
-static int call_enter(struct evsched_loop *loop, u32 flags)
+static __always_inline int call_enter(struct evsched_loop *loop, u32 flags)
 {
 	struct evsched_shared *shared = loop->shared;
 	u32 submissions = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES - loop->submit_limit;
@@ -22,12 +22,15 @@ static int call_enter(struct evsched_loop *loop, u32 flags)
 	loop->lease_head = 0;
 	loop->lease_count = 0;
 	loop->leased = 0;
+	loop->calm = false;
 	if (unlikely(error) && error != -EINTR)
 		return fail(loop, (int)error);
 
 	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
 	/* An enter clears the kick of evsched_stop(), which the fast paths must still see. */
-	loop->unsent = evs_load(loop->stop) ? EVS_SYNC : 0;
+	loop->unsent = 0;
+	if (unlikely(evs_load(loop->stop)))
+		evl_mark(loop, EVS_SYNC);
 	loop->unsent_deadline = false;
 	loop->announced = shared->held;
 	loop->lease_count = shared->lease_count;
@@ -38,7 +41,7 @@ static int call_enter(struct evsched_loop *loop, u32 flags)
 	if (!(flags & EVSCHED_ENTER_NOLEASE))
 		loop->stamp = evs_max(loop->stamp, shared->now);
 	if (flags & EVSCHED_ENTER_NOLEASE ||
-	    evl_status(loop) & (EVSCHED_STATUS_STAMP | EVSCHED_STATUS_OBSERVED) ||
+	    evl_status(loop) & (EVSCHED_STATUS_STAMP | EVSCHED_STATUS_TIMED) ||
 	    evs_load(shared->outside_id) > shared->next_id)
 		evl_expire_stamp(loop);
 
@@ -47,11 +50,16 @@ static int call_enter(struct evsched_loop *loop, u32 flags)
 	return 0;
 }
 
+static noinline int enter_rarely(struct evsched_loop *loop, u32 flags)
+{
+	return call_enter(loop, flags);
+}
+
 /* Hands over the submissions, from anywhere. */
 int evl_flush(struct evsched_loop *loop)
 {
-	return call_enter(loop,
-			  EVSCHED_ENTER_NOLEASE | (loop->in_callback ? EVSCHED_ENTER_INSIDE : 0));
+	return enter_rarely(loop,
+			    EVSCHED_ENTER_NOLEASE | (loop->in_callback ? EVSCHED_ENTER_INSIDE : 0));
 }
 
 static void send_entry(struct evsched_loop *loop, unsigned int level, struct evsched_entry *pooled)
@@ -70,21 +78,23 @@ static void send_entry(struct evsched_loop *loop, unsigned int level, struct evs
 	if (id < loop->exact_from)
 		entry->flags |= EVSCHED_F_APPROX;
 	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, 0, false));
-	loop->unsent |= EVS_BIT(level);
+	evl_mark(loop, EVS_BIT(level));
 }
 
-/* The link to the first entry of a level that is not running. */
-static u64 *first_waiting(struct evsched_loop *loop, unsigned int level)
+/* The first entry of a level that is not running, or NULL. */
+static struct evsched_entry *first_waiting(struct evsched_loop *loop, unsigned int level)
 {
-	u64 *link = &loop->first[level];
+	struct evsched_entry *running = evl_running_entry(loop);
 
-	return level == loop->draining ? &evl_linked(*link)->extra : link;
+	if (level != loop->draining)
+		return loop->first[level];
+	return running == *evl_last(loop, level) ? NULL : evl_after(running);
 }
 
 static u64 first_id(struct evsched_loop *loop, unsigned int level)
 {
-	u64 link = *first_waiting(loop, level);
-	u64 id = link ? evs_load(evl_linked(link)->id) : EVSCHED_ID_TAKEN;
+	const struct evsched_entry *entry = first_waiting(loop, level);
+	u64 id = entry ? evs_load(entry->id) : EVSCHED_ID_TAKEN;
 
 	return id == EVSCHED_ID_TAKEN ? 0 : id & ~EVSCHED_ID_CANCELLED;
 }
@@ -100,48 +110,60 @@ static unsigned int oldest_level(struct evsched_loop *loop, u32 levels)
 	return oldest;
 }
 
+/* Sends the first entry of a level that is not running, and says if more wait. */
+static bool spill_one(struct evsched_loop *loop, unsigned int level)
+{
+	struct evsched_entry *pooled = first_waiting(loop, level), **last = evl_last(loop, level);
+	bool more = pooled && pooled != *last;
+
+	if (!pooled)
+		return false;
+	send_entry(loop, level, pooled);
+	evs_store(pooled->id, 0);
+	if (level != loop->draining) {
+		loop->first[level] = evl_after(pooled);
+		if (!more)
+			evl_level_emptied(loop, level);
+	} else if (more) {
+		evl_running_entry(loop)->extra = pooled->extra;
+	} else {
+		*last = evl_running_entry(loop);
+	}
+	return more;
+}
+
 /* Moves these levels of the pool to the submission ring. A running entry stays. */
 void evl_spill(struct evsched_loop *loop, u32 levels)
 {
-	struct evsched_shared *shared = loop->shared;
-
-	for (levels &= shared->held; levels;) {
+	for (levels &= loop->shared->held; levels;) {
 		unsigned int level = oldest_level(loop, levels);
-		u64 *link = first_waiting(loop, level);
-		struct evsched_entry *pooled = evl_linked(*link);
 
-		if (pooled) {
-			send_entry(loop, level, pooled);
-			*link = pooled->extra;
-			evs_store(pooled->id, 0);
-		}
-		if (*link)
-			continue;
-		loop->last[level] = link;
-		levels &= ~EVS_BIT(level);
-		if (level != loop->draining)
-			evs_store(shared->held, shared->held & ~EVS_BIT(level));
+		if (!spill_one(loop, level))
+			levels &= ~EVS_BIT(level);
 	}
+}
+
+/* The observer hears of everything before the thread sleeps. */
+static noinline int enter_with_observer(struct evsched_loop *loop, u32 flags)
+{
+	int error = enter_rarely(loop, flags | EVSCHED_ENTER_NOWAIT);
+
+	if (error || loop->lease_count || flags & EVSCHED_ENTER_CHECKPOINT)
+		return error;
+	if (!loop->is_virtual || loop->shared->armed == EVS_NEVER)
+		evl_deliver_events(loop, 0, true);
+	return enter_rarely(loop, flags);
 }
 
 /* Between callbacks. */
 int evl_enter(struct evsched_loop *loop, u32 flags)
 {
-	struct evsched_shared *shared = loop->shared;
-	int error;
-
-	if (likely(!(evl_status(loop) & EVSCHED_STATUS_OBSERVED)))
-		return call_enter(loop, flags);
-
-	evl_spill(loop, shared->held);
-	if (!loop->observer.fn || flags & (EVSCHED_ENTER_NOWAIT | EVSCHED_ENTER_NOLEASE))
-		return call_enter(loop, flags);
-	/* The observer hears of everything before the thread sleeps. */
-	error = call_enter(loop, flags | EVSCHED_ENTER_NOWAIT);
-	if (error || loop->lease_count || flags & EVSCHED_ENTER_CHECKPOINT)
-		return error;
-	if (!loop->is_virtual || shared->armed == EVS_NEVER)
-		evl_deliver_events(loop, 0, true);
+	if (evl_status(loop) & EVSCHED_STATUS_OBSERVED) {
+		if (loop->shared->held)
+			evl_spill(loop, loop->shared->held);
+		if (loop->observer.fn && !(flags & (EVSCHED_ENTER_NOWAIT | EVSCHED_ENTER_NOLEASE)))
+			return enter_with_observer(loop, flags);
+	}
 	return call_enter(loop, flags);
 }
 

@@ -141,6 +141,25 @@ struct evsched_batch {
 	__u32 pad;
 };
 
+#define EVSCHED_OUTBOX_ENTRIES 56
+
+/**
+ * struct evsched_outbox - a port's mapping, in which one process posts without a system call
+ * @next_id: the id of the next post; 0 while the module has the outbox closed
+ * @last_id: the id of the last post that there is room for
+ * @levels: the levels at which tasks may be posted
+ * @pad: zero
+ * @posts: the post with id N is at (@last_id - N) / 2. It is a plain task, with the time of the
+ *	post in &evsched_message.time.
+ */
+struct evsched_outbox {
+	__aligned_u64 next_id;
+	__aligned_u64 last_id;
+	__u32 levels;
+	__u32 pad[11];
+	struct evsched_message posts[EVSCHED_OUTBOX_ENTRIES];
+};
+
 /**
  * struct evsched_results - what became of a port's posts
  * @accepted: items accepted, merged posts not counted; the sum of the others

@@ -36,10 +36,11 @@ enum evsched_level {
 
 /* The status word: the levels at which the module holds ready items, and these. */
 #define EVSCHED_STATUS_LEVELS	((1U << EVSCHED_LEVELS) - 1)
-#define EVSCHED_STATUS_OBSERVED 0x10000 /* every step must pass through the module */
+#define EVSCHED_STATUS_OBSERVED 0x10000 /* every item must pass through the module */
 #define EVSCHED_STATUS_STAMP	0x20000 /* no interrupt marks the next deadline: read the clock */
 #define EVSCHED_STATUS_KEEP	0x40000 /* a name, port, outside item or open frame is left */
 #define EVSCHED_STATUS_NOTICE	0x80000 /* an own item was cancelled from outside */
+#define EVSCHED_STATUS_TIMED	0x100000 /* stamp every post, and report each start from the pool */
 
 /*
  * The owner's ids are odd and the module's even. Each side stays above what it has seen of the
@@ -220,10 +221,15 @@ struct evsched_watch {
 /*
  * On a loop, one thread at a time. EVSCHED_IOC_GROW takes the capacity wanted and returns that
  * granted. EVSCHED_IOC_CANCEL takes the address of an id that the module holds.
+ * EVSCHED_IOC_START reports that the running item has started from the pool, and takes
+ * EVSCHED_F_APPROX or 0. EVSCHED_IOC_PENDING takes a slot, and tells whether its item is still
+ * to run.
  */
-#define EVSCHED_IOC_ENTER  _IO(EVSCHED_IOC_TYPE, 0x20)
-#define EVSCHED_IOC_GROW   _IO(EVSCHED_IOC_TYPE, 0x21)
-#define EVSCHED_IOC_WATCH  _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
-#define EVSCHED_IOC_CANCEL _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
+#define EVSCHED_IOC_ENTER   _IO(EVSCHED_IOC_TYPE, 0x20)
+#define EVSCHED_IOC_GROW    _IO(EVSCHED_IOC_TYPE, 0x21)
+#define EVSCHED_IOC_WATCH   _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
+#define EVSCHED_IOC_CANCEL  _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
+#define EVSCHED_IOC_START   _IO(EVSCHED_IOC_TYPE, 0x24)
+#define EVSCHED_IOC_PENDING _IO(EVSCHED_IOC_TYPE, 0x25)
 
 #endif

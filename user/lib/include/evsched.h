@@ -20,6 +20,13 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
+/* Saves a jump where a call is little more. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define EVSCHED_HOT __attribute__((__noplt__))
+#else
+#define EVSCHED_HOT
+#endif
+
 #define EVSCHED_USEC 1000ULL
 #define EVSCHED_MSEC 1000000ULL
 #define EVSCHED_SEC  1000000000ULL
@@ -163,7 +170,8 @@ void evsched_stop(struct evsched_loop *loop);
  * Return: its id, above 0; -EAGAIN if the loop is full; -EINVAL, -ENAMETOOLONG; -ENOMEM or
  * -ENOSPC if the loop cannot grow. The other posting calls return the same.
  */
-int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item, void *arg);
+int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item,
+		     void *arg) EVSCHED_HOT;
 
 /**
  * evsched_timer() - post a task that falls due after a delay
