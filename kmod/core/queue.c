@@ -128,7 +128,7 @@ void evs_rekey(struct evs_core *core, struct evs_item *item, u64 key)
 	sink(heap->pages, item->index, EVS_HEAP_ROOT + heap->count, (struct evs_node){ key, item });
 }
 
-static __always_inline void take_out(struct evs_core *core, struct evs_item *item, size_t place)
+void evs_unheap(struct evs_core *core, struct evs_item *item)
 {
 	struct evs_heap *heap = &core->heaps[item->heap];
 	union evs_page *const *pages = heap->pages;
@@ -142,13 +142,5 @@ static __always_inline void take_out(struct evs_core *core, struct evs_item *ite
 	}
 	item->heap = 0;
 	if (item != moved.item)
-		sink(pages, place, last, moved);
-}
-
-void evs_unheap(struct evs_core *core, struct evs_item *item)
-{
-	if (item->index == EVS_HEAP_ROOT)
-		take_out(core, item, EVS_HEAP_ROOT);
-	else
-		take_out(core, item, item->index);
+		sink(pages, item->index, last, moved);
 }

@@ -176,12 +176,18 @@ static __always_inline s64 send(struct evsched_loop *loop, const struct evsched_
 	return id;
 }
 
-/* The engine must hear of it before the next task, and until then no interrupt marks its time. */
+/* Until the next enter no interrupt marks this deadline, so posts must read the clock. */
+static inline void hide_deadline(struct evsched_loop *loop)
+{
+	loop->unsent_deadline = true;
+	evl_expire_stamp(loop);
+}
+
+/* The engine must hear of it before the next task. */
 noinline s64 evl_hurry(struct evsched_loop *loop, s64 id)
 {
 	evl_mark(loop, EVS_ENTER);
-	loop->unsent_deadline = true;
-	evl_expire_stamp(loop);
+	hide_deadline(loop);
 	evl_announce(loop);
 	return id;
 }
@@ -304,6 +310,17 @@ int64_t evsched_post(struct evsched_loop *loop, const struct evsched_item *item,
 	return pool(loop, shared, entry, item, arg);
 }
 
+/* A timer that goes after the whole lease can wait for the enter at its end. */
+static noinline s64 new_deadline(struct evsched_loop *loop, s64 id, unsigned int level, u64 due)
+{
+	u32 before = due >= loop->shared->now ? EVS_UP_TO(level) : EVS_BIT(level) - 1;
+
+	if (!(loop->leased & before))
+		return evl_hurry(loop, id);
+	hide_deadline(loop);
+	return id;
+}
+
 static __always_inline s64 post_timer(struct evsched_loop *loop, const struct evsched_item *item,
 				      void *arg, struct timing timing)
 {
@@ -314,9 +331,10 @@ static __always_inline s64 post_timer(struct evsched_loop *loop, const struct ev
 		return id;
 	id = send(loop, item, arg, level, timing);
 	/* A timer behind the armed deadline can wait for the enter that this will bring. */
-	if (!loop->unsent_deadline && timing.due < evs_load(loop->shared->armed))
-		return evl_hurry(loop, id);
-	return id;
+	if ((loop->unsent_deadline && loop->unsent & EVS_ENTER) ||
+	    timing.due >= evs_load(loop->shared->armed))
+		return id;
+	return new_deadline(loop, id, level, timing.due);
 }
 
 static noinline s64 post_any_timer(struct evsched_loop *loop, const struct evsched_item *item,

@@ -110,26 +110,31 @@ static unsigned int oldest_level(struct evsched_loop *loop, u32 levels)
 	return oldest;
 }
 
-/* Sends the first entry of a level that is not running, and says if more wait. */
-static bool spill_one(struct evsched_loop *loop, unsigned int level)
+/* Sends the first entry of a level that is not running, or @all of them. Says if more wait. */
+static bool spill_level(struct evsched_loop *loop, unsigned int level, bool all)
 {
-	struct evsched_entry *pooled = first_waiting(loop, level), **last = evl_last(loop, level);
-	bool more = pooled && pooled != *last;
+	struct evsched_entry *next = first_waiting(loop, level), **last = evl_last(loop, level);
 
-	if (!pooled)
+	if (!next)
 		return false;
-	send_entry(loop, level, pooled);
-	evs_store(pooled->id, 0);
-	if (level != loop->draining) {
-		loop->first[level] = evl_after(pooled);
-		if (!more)
-			evl_level_emptied(loop, level);
-	} else if (more) {
-		evl_running_entry(loop)->extra = pooled->extra;
+	do {
+		struct evsched_entry *pooled = next;
+
+		next = pooled == *last ? NULL : evl_after(pooled);
+		send_entry(loop, level, pooled);
+		evs_store(pooled->id, 0);
+	} while (next && all);
+
+	if (level == loop->draining) {
+		evl_running_entry(loop)->extra = (uintptr_t)next;
+		if (!next)
+			*last = evl_running_entry(loop);
 	} else {
-		*last = evl_running_entry(loop);
+		loop->first[level] = next;
+		if (!next)
+			evl_level_emptied(loop, level);
 	}
-	return more;
+	return next;
 }
 
 /* Moves these levels of the pool to the submission ring. A running entry stays. */
@@ -138,7 +143,7 @@ void evl_spill(struct evsched_loop *loop, u32 levels)
 	for (levels &= loop->shared->held; levels;) {
 		unsigned int level = oldest_level(loop, levels);
 
-		if (!spill_one(loop, level))
+		if (!spill_level(loop, level, levels == EVS_BIT(level)))
 			levels &= ~EVS_BIT(level);
 	}
 }
