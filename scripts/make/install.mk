@@ -45,9 +45,11 @@ install-files: tools man
 uninstall:
 	$(Q)$(call installer,uninstall)
 
+# Stripping would drop a signature. Kbuild skips depmod with Debian's headers, which lack System.map.
 install-module: module
 	$(Q)$(MAKE) -C $(KDIR) M=$(abspath $(dir $(MODULE))) INSTALL_MOD_PATH="$(DESTDIR)" \
-		INSTALL_MOD_DIR=updates INSTALL_MOD_STRIP=1 modules_install
+		INSTALL_MOD_DIR=updates modules_install
+	$(Q)$(if $(DESTDIR),:,depmod $$(modinfo -F vermagic $(MODULE) | cut -d ' ' -f 1))
 
 # dpkg-buildpackage writes into its source tree and beside it, so it gets a copy.
 deb:
