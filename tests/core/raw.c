@@ -11,7 +11,7 @@ TEST(a_bad_submission_fails_alone)
 {
 	const struct evsched_entry bad[] = {
 		ENTRY(0, 0),
-		ENTRY(EVSCHED_OP_PRIO + 1, 0),
+		ENTRY(EVSCHED_OP_RETIME + 1, 0),
 		ENTRY(EVSCHED_OP_POST, 0),
 		ENTRY(EVSCHED_OP_POST, CAPACITY),
 		{ .op = EVSCHED_OP_POST, .slot = 2, .id = 4 },
@@ -295,7 +295,7 @@ static void misbehave(struct evs_watch *watch)
 
 	switch (below(14)) {
 	case 0 ... 2:
-		submit(ENTRY(below(2) ? EVSCHED_OP_POST : below(4), slot, .kind = kind,
+		submit(ENTRY(below(2) ? EVSCHED_OP_POST : below(6), slot, .kind = kind,
 			     .prio = prio, .flags = below(2) ? 0 : below(4), .due = wild(),
 			     .extra = value));
 		break;

@@ -242,7 +242,8 @@ static struct evsched_entry random_entry(struct target *target)
 	struct evsched_entry entry;
 
 	if (one_in(4)) {
-		entry = entry_for(recent_id(target), EVSCHED_OP_CANCEL + below(2));
+		entry = entry_for(recent_id(target), EVSCHED_OP_CANCEL + below(3));
+		entry.due = load(target->shared->now) + soon();
 		entry.prio = random_prio();
 		return entry;
 	}
