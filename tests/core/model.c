@@ -126,7 +126,11 @@ static void take_out(struct item *item)
 	m.count--;
 	m.of_kind[item->kind]--;
 	m.outside -= !!item->sender;
-	memmove(item, item + 1, (items + m.count - item) * sizeof(*item));
+	/* The barrier keeps this from becoming memmove(), which the sanitizers do byte by byte. */
+	for (; item < items + m.count; item++) {
+		item[0] = item[1];
+		__asm__ volatile("" : : : "memory");
+	}
 	/* Vsyncs that only a cancelled request waited for count no more. */
 	item = oldest_request();
 	if (!item || item->id > m.last_vsync.last_id) {
