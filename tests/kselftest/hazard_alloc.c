@@ -249,6 +249,22 @@ SWEEP(send, WITH_PORT, 1)
 	return faulty(send_item(port, .kind = EVSCHED_JOB, .flags = EVSCHED_F_KEYED));
 }
 
+/* A failure must not leave the process counted as having one. */
+SWEEP(map_an_outbox, WITH_PORT, 3)
+{
+	const size_t size = sizeof(struct evsched_outbox);
+	void *outbox;
+	bool failed;
+
+	arm();
+	outbox = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, port, 0);
+	failed = disarm(outbox == MAP_FAILED);
+	if (failed)
+		outbox = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, port, 0);
+	must(!munmap(outbox, size));
+	return failed ? -ENOMEM : 0;
+}
+
 SWEEP(send_a_batch, WITH_PORT, 1)
 {
 	struct evsched_message batch[16] = {};

@@ -99,4 +99,47 @@ TEST_F(clock, of_a_visitor)
 	EXPECT_EQ(0, join(visitor));
 }
 
+/* The sender writes each post's time by its own clock. */
+TEST_F(clock, of_an_outbox)
+{
+	struct evsched_loop *loop = open_loop();
+	struct evsched_port *handle;
+	uint64_t before;
+	pid_t sender;
+	int port;
+
+	/* No watchdog closes the outbox before the first enter. */
+	ASSERT_EQ(0, evsched_port_create(&handle, loop, 0));
+	port = evsched_port_fd(handle);
+	in_child(sender) {
+		struct evsched_outbox *outbox;
+
+		become(ALICE);
+		outbox = mmap(NULL, sizeof(*outbox), PROT_READ | PROT_WRITE, MAP_SHARED, port, 0);
+		ASSERT_NE(MAP_FAILED, outbox);
+		ASSERT_GT(send_item(port), 0);
+		ASSERT_GT(send_item(port), 0);
+		ASSERT_NE(0, outbox->next_id);
+		reach(1);
+		await(2);
+		outbox->posts[(outbox->last_id - outbox->next_id) / 2].time = now_ns();
+		outbox->next_id += 2;
+		reach(3);
+		await(4);
+	}
+	await(1);
+	before = now_ns();
+	reach(2);
+	await(3);
+	sleep_ns(MS);
+	ASSERT_GT(send_item(port), 0);
+	sleep_ns(MS);
+	ASSERT_EQ(4, run_ready(loop));
+	EXPECT_EQ(sender, calls[2].pid);
+	EXPECT_GE(calls[2].due, before);
+	EXPECT_LE(calls[2].due, calls[3].due - MS);
+	reach(4);
+	EXPECT_EQ(0, join(sender));
+}
+
 TEST_HARNESS_MAIN

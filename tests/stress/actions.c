@@ -11,9 +11,6 @@
 
 #define SLOTS 64
 
-#define load(field)	    __atomic_load_n(&(field), __ATOMIC_RELAXED)
-#define exchange(field, to) __atomic_exchange_n(&(field), to, __ATOMIC_RELAXED)
-
 __thread uint64_t seed;
 static __thread struct nl_sock *sock;
 
@@ -115,6 +112,7 @@ long replace_loop(struct target *target)
 	exchange(target->id, load(target->shared->loop));
 	call(fd, GROW, SLOTS);
 	install(&target->ports[0], port_of(fd, NONBLOCKING));
+	replace_outbox(target);
 	return install(&target->loop, fd);
 }
 
@@ -312,7 +310,7 @@ void scribble(struct target *target)
 {
 	struct evsched_shared *shared = target->shared;
 
-	switch (below(8)) {
+	switch (below(10)) {
 	case 0:
 		corrupt(shared, offsetof(struct evsched_shared, submit));
 		break;
@@ -322,11 +320,33 @@ void scribble(struct target *target)
 	case 2 ... 4:
 		corrupt(&shared->lease[below(4)], sizeof(shared->lease[0]));
 		break;
+	case 5 ... 6:
+		scribble_on_outbox(target);
+		break;
 	default:
 		corrupt(&shared->submit[(load(shared->submit_head) + below(8)) %
 					EVSCHED_SUBMIT_ENTRIES],
 			sizeof(shared->submit[0]));
 	}
+}
+
+/* The module takes a start only while nothing is lent. */
+static long start_from_pool(struct target *target)
+{
+	const struct evsched_entry entry = random_entry(target);
+
+	if (one_in(2))
+		call(load(target->loop), ENTER, EVSCHED_ENTER_NOLEASE | EVSCHED_ENTER_NOWAIT);
+	target->shared->pool[entry.id / 2 % EVSCHED_POOL_ENTRIES] = entry;
+	target->shared->running = entry.id;
+	return call(load(target->loop), START,
+		    (unsigned long)(one_in(8) ? odd_number() : one_in(2) * EVSCHED_F_APPROX));
+}
+
+static long ask_if_pending(struct target *target)
+{
+	return call(load(target->loop), PENDING,
+		    (unsigned long)(one_in(4) ? odd_number() : below(SLOTS)));
 }
 
 static long grow(struct target *target)
@@ -447,6 +467,9 @@ const struct action actions[] = {
 	{ "enter", enter, 600 },
 	{ "send", send_one, 300 },
 	{ "send batch", send_many, 60 },
+	{ "outbox post", post_to_outbox, 150 },
+	{ "start", start_from_pool, 80 },
+	{ "pending", ask_if_pending, 30 },
 	{ "results", ask_results, 40 },
 	{ "watch", watch, 40 },
 	{ "stir files", stir_files, 150 },
@@ -459,6 +482,7 @@ const struct action actions[] = {
 	{ "netlink", ask_netlink, 150 },
 	{ "new loop", replace_loop, 4 },
 	{ "new port", replace_port, 20 },
+	{ "new outbox", replace_outbox, 30 },
 	{ "new reader", replace_reader, 10 },
 };
 

@@ -8,7 +8,7 @@ STRESS := build/tests/stress/stress
 SOAK := build/tests/stress/soak
 UNLOAD := $(call hazard-programs,unload,plain)
 
-$(call program,$(STRESS),tests/stress/stress.c tests/stress/actions.c $(HAZARD_SUPPORT))
+$(call program,$(STRESS),$(addprefix tests/stress/,stress.c actions.c outbox.c) $(HAZARD_SUPPORT))
 $(call program,$(SOAK),tests/stress/soak.c $(HAZARD_SUPPORT))
 
 STRESS_SECONDS ?= 900
@@ -23,5 +23,7 @@ $(call guest-suite,soak-parallel,$(SOAK),env NO_PROBES=1 $(SOAK) 100000 3,--para
 
 $(call guest-suite,stress-long,$(STRESS),$(STRESS) $(STRESS_SECONDS) $(STRESS_SEED),--timeout 1700,debug)
 $(call guest-suite,soak-long,$(SOAK),$(SOAK) 10000000,--timeout 1700,6.12)
+$(call guest-suite,stress-long-parallel,$(STRESS),env NO_PROBES=1 $(STRESS) 180 4,--parallel,debug)
+$(call guest-suite,soak-long-parallel,$(SOAK),env NO_PROBES=1 $(SOAK) 2000000 4,--parallel --timeout 900,6.12)
 $(call guest-suite,unload-long,$(UNLOAD),env UNLOAD_ROUNDS=200 $(UNLOAD),--timeout 1500,6.12)
-SLOW_SUITES += stress-long soak-long unload-long
+SLOW_SUITES += stress-long soak-long stress-long-parallel soak-long-parallel unload-long

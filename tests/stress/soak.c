@@ -81,8 +81,10 @@ static void run_message(struct evsched_loop *loop, void *arg __attribute__((unus
 
 static void own(int number)
 {
-	struct evsched_loop *loop = open_loop(.name = (char[]){ 'a' + number, 0 });
+	struct evsched_loop *loop;
 
+	become(ALICE);
+	loop = open_loop(.name = (char[]){ 'a' + number, 0 });
 	evsched_on(loop, EVSCHED_ON_MESSAGE, run_message, NULL);
 	__atomic_store_n(&ledger->loops[number], evsched_loop_id(loop), __ATOMIC_RELAXED);
 	evsched_run(loop);
@@ -130,13 +132,15 @@ static void *cancel_some(void *arg)
 	return NULL;
 }
 
-static void post_all(int port, uint64_t poster, struct posts *posts)
+static void post_all(struct evsched_port *port, uint64_t poster, struct posts *posts)
 {
 	const uint32_t goal = below(SESSION_ITEMS - EVSCHED_BATCH_MAX);
+	/* Runs of single posts go through the outbox. */
+	const uint32_t batch_odds = below(2) ? 2 : 200;
 	struct evsched_message batch[EVSCHED_BATCH_MAX];
 
 	while (posts->count < goal) {
-		const uint32_t size = 1 + below(below(2) ? EVSCHED_BATCH_MAX : 2);
+		const uint32_t size = 1 + below(below(batch_odds) ? 1 : EVSCHED_BATCH_MAX);
 		int result;
 
 		for (uint32_t i = 0; i < size; i++)
@@ -146,7 +150,7 @@ static void post_all(int port, uint64_t poster, struct posts *posts)
 				.payload = poster << 56 | (uint64_t)posts->session->number << 24 |
 					   (posts->count + i),
 			};
-		result = size == 1 ? call(port, SEND, batch) : send_batch(port, batch, size);
+		result = evsched_send(port, batch, size);
 		if (result == -EPIPE)
 			return;
 		must(!result);
@@ -181,14 +185,20 @@ static void post(int poster)
 	static struct posts posts;
 	struct session *session = &ledger->sessions[poster];
 
+	/* Root gets no outbox. */
+	become(ALICE);
 	while (!reached(1)) {
 		const uint64_t loop = any_loop();
-		const int port = port_of(device(), .id = loop);
 		struct evsched_results results;
+		struct evsched_port *port;
 		pthread_t canceller;
+		char address[24];
+		int error;
 
-		if (port < 0) {
-			must(port == -ENOENT || !loop);
+		snprintf(address, sizeof(address), "%" PRIu64, loop);
+		error = evsched_port_open(&port, address, 0);
+		if (error) {
+			must(error == -ESRCH || !loop);
 			sleep_ns(10 * MS);
 			continue;
 		}
@@ -198,11 +208,11 @@ static void post(int poster)
 					.seed = random_bits(&seed) };
 		must(!pthread_create(&canceller, NULL, cancel_some, &posts));
 		post_all(port, poster, &posts);
-		must(!call(port, DRAIN, &results));
+		must(!evsched_port_results(port, &results, true));
 		__atomic_store_n(&posts.over, true, __ATOMIC_RELAXED);
 		must(!pthread_join(canceller, NULL));
-		check_session(&posts, &results, poll_events(port, 0, 0) & POLLHUP);
-		close(port);
+		check_session(&posts, &results, poll_events(evsched_port_fd(port), 0, 0) & POLLHUP);
+		evsched_port_close(port);
 	}
 }
 
@@ -245,7 +255,7 @@ static void observe(int unused __attribute__((unused)))
 				read_for_a_while(fd);
 			break;
 		case 1:
-			fd = attach_probe("evsched_end");
+			fd = attach_probe(below(2) ? "evsched_end" : "evsched_post");
 			sleep_ns(below(50 * MS));
 			break;
 		default:

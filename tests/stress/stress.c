@@ -3,7 +3,7 @@
  * Usage: stress SECONDS [SEED]
  *
  * Threads of one user make random requests, valid and not, on a few loops that they share, while
- * another overwrites those loops' rings. Root switches tracing and policies on and off, and keeps
+ * another overwrites those loops' rings and outboxes. Root switches tracing and policies on and off, and keeps
  * a loop of its own, which must go on working exactly. The guest checks the kernel's log. A seed
  * fixes each thread's choices, but not how the threads interleave.
  */
@@ -85,6 +85,7 @@ static void misbehave(void)
 		targets[i] =
 			(struct target){ .loop = -1, .ports = { -1, -1 }, .readers = { -1, -1 } };
 		targets[i].shared = shared_memory(sizeof(struct evsched_shared));
+		targets[i].outbox = shared_memory(sizeof(struct evsched_outbox));
 		while (replace_loop(&targets[i]) < 0)
 			;
 	}
@@ -122,8 +123,11 @@ static void switch_tracing(void)
 {
 	static int policy = -1;
 
-	if (one_in(2)) {
-		must(!write_file(EVENT_SWITCH("evsched_start"), "%d", one_in(4)));
+	/* A loop does less for a probe of starts than for one of posts. */
+	if (!one_in(3)) {
+		must(!write_file(one_in(2) ? EVENT_SWITCH("evsched_start") :
+					     EVENT_SWITCH("evsched_post"),
+				 "%d", one_in(4)));
 		return;
 	}
 	close(policy);

@@ -4,6 +4,9 @@
 
 #include "../kselftest/support/netlink.h"
 
+#define load(field)	    __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define exchange(field, to) __atomic_exchange_n(&(field), to, __ATOMIC_RELAXED)
+
 /* Each thread's generator. */
 extern __thread uint64_t seed;
 
@@ -26,13 +29,14 @@ void corrupt(void *data, size_t size);
 
 /*
  * A loop and what belongs to it. Any thread uses and replaces any of it at any time. Descriptors
- * that are closed meanwhile are part of the test, and the mapping's address stays valid.
+ * that are closed meanwhile are part of the test, and the mappings' addresses stay valid.
  */
 struct target {
 	int loop;
 	int ports[2];
 	int readers[2];
 	struct evsched_shared *shared;
+	struct evsched_outbox *outbox;
 	uint64_t id;
 	uint64_t next_id;
 };
@@ -49,5 +53,9 @@ extern const size_t action_count;
 void open_watched_files(void);
 long replace_loop(struct target *target);
 void scribble(struct target *target);
+
+long replace_outbox(struct target *target);
+long post_to_outbox(struct target *target);
+void scribble_on_outbox(struct target *target);
 
 #endif
