@@ -30,7 +30,7 @@ static void tell_ports(struct evs_loop *loop)
 	loop->room_wanted = U32_MAX;
 	loop->drained = loop->core.drained;
 	if (wq_has_sleeper(&loop->port_wait))
-		irq_work_queue(&loop->port_wake);
+		evs_wake(loop, EVS_WAKE_PORTS);
 }
 
 /* Tells whoever waits of what has changed in the core. */
@@ -46,7 +46,7 @@ void evs_pass_on(struct evs_loop *loop)
 	if (due != loop->readable) {
 		WRITE_ONCE(loop->readable, due);
 		if (due && wq_has_sleeper(&loop->poll_wait))
-			irq_work_queue(&loop->poll_wake);
+			evs_wake(loop, EVS_WAKE_POLLERS);
 	}
 	if (core->outside_id)
 		tell_ports(loop);
@@ -71,14 +71,15 @@ static enum hrtimer_restart deadline_passed(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
-static void wake_pollers(struct irq_work *work)
+static void wake_waiters(struct irq_work *work)
 {
-	wake_up_all(&container_of(work, struct evs_loop, poll_wake)->poll_wait);
-}
+	struct evs_loop *loop = container_of(work, struct evs_loop, wake);
+	int queues = atomic_xchg(&loop->to_wake, 0);
 
-static void wake_ports(struct irq_work *work)
-{
-	wake_up_all(&container_of(work, struct evs_loop, port_wake)->port_wait);
+	if (queues & EVS_WAKE_POLLERS)
+		wake_up_all(&loop->poll_wait);
+	if (queues & EVS_WAKE_PORTS)
+		wake_up_all(&loop->port_wait);
 }
 
 void evs_init_wakeups(struct evs_loop *loop)
@@ -87,8 +88,7 @@ void evs_init_wakeups(struct evs_loop *loop)
 	loop->timer_set = EVS_NEVER;
 	init_waitqueue_head(&loop->poll_wait);
 	init_waitqueue_head(&loop->port_wait);
-	init_irq_work(&loop->poll_wake, wake_pollers);
-	init_irq_work(&loop->port_wake, wake_ports);
+	init_irq_work(&loop->wake, wake_waiters);
 }
 
 /* Only an enter arms the timer, so a busy or stopped owner takes one interrupt and no more. */

@@ -44,8 +44,7 @@ static void free_loop(struct kref *refs)
 {
 	struct evs_loop *loop = container_of(refs, struct evs_loop, refs);
 
-	irq_work_sync(&loop->poll_wake);
-	irq_work_sync(&loop->port_wake);
+	irq_work_sync(&loop->wake);
 	evs_uncharge(loop->quota, EVS_LOOPS, 1);
 	evs_uncharge(loop->quota, EVS_BYTES, FIXED_BYTES);
 	evs_put_quota(loop->quota);
@@ -198,8 +197,7 @@ void evs_kill_loop(struct evs_loop *loop, int error)
 		WRITE_ONCE(loop->dead, error);
 		evs_pass_on(loop);
 		/* Teardown may have to wait for a thread that is stuck in a poll method. */
-		irq_work_queue(&loop->port_wake);
-		irq_work_queue(&loop->poll_wake);
+		evs_wake(loop, EVS_WAKE_POLLERS | EVS_WAKE_PORTS);
 	}
 	spin_unlock_irq(&loop->lock);
 }
@@ -224,7 +222,7 @@ void evs_tear_down(struct evs_loop *loop)
 	smp_store_release(&loop->finished, true);
 	for (u32 i = 0; i < loop->reader_count; i++)
 		evs_wake_reader(loop->readers[i]);
-	irq_work_queue(&loop->port_wake);
+	evs_wake(loop, EVS_WAKE_PORTS);
 	spin_unlock_irq(&loop->lock);
 
 	evs_reap_watches(loop);

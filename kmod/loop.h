@@ -95,8 +95,20 @@ struct evs_loop {
 	struct list_head link; /* the registry's mutex */
 	struct hrtimer timer;
 	wait_queue_head_t poll_wait, port_wait;
-	struct irq_work poll_wake, port_wake;
+	struct irq_work
+		wake; /* one for both queues: on PREEMPT_RT each costs a close a grace period */
+	atomic_t to_wake;
 };
+
+#define EVS_WAKE_POLLERS 0x1
+#define EVS_WAKE_PORTS	 0x2
+
+static inline void evs_wake(struct evs_loop *loop, int queues)
+{
+	/* Claiming the work is a full barrier, so whichever run of it comes next sees this. */
+	atomic_or(queues, &loop->to_wake);
+	irq_work_queue(&loop->wake);
+}
 
 static inline struct evs_loop *evs_loop_of(struct evs_core *core)
 {

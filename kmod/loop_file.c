@@ -127,7 +127,7 @@ static __always_inline long run_alone(struct evs_loop *loop, unsigned int comman
 	if (unlikely(result))
 		return result;
 	if (!mutex_trylock(&loop->owner_lock))
-		return -EBUSY;
+		return READ_ONCE(loop->dead) ?: -EBUSY;
 	if (command == EVSCHED_IOC_ENTER)
 		result = evs_enter_loop(loop, arg);
 	else if (command == EVSCHED_IOC_START)

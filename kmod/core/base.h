@@ -21,17 +21,17 @@
 #define evs_store(place, value) WRITE_ONCE(place, value)
 /* Pairs with the library's release of submit_tail. */
 #define evs_load_acquire(place) smp_load_acquire(&(place))
-/* Pairs with the library's acquire of the status word and the epoch. */
+/* Pairs with the library's acquire of the epoch. */
 #define evs_store_release(place, value) smp_store_release(&(place), value)
 #define evs_read_barrier()		smp_rmb() /* each use names its pair */
 #define evs_swap_if(place, old, new)	(cmpxchg64(&(place), old, new) == (old))
-/* These two for 64 bits, also on a 32-bit machine. Each use names its pair. */
-#define evs_exchange(place, value) ((u64)atomic64_xchg((atomic64_t *)&(place), value))
-#define evs_release(place, value)  atomic64_set_release((atomic64_t *)&(place), value)
-#define evs_index(index, size)	   array_index_nospec(index, size)
-#define evs_divide(a, b)	   div64_u64(a, b)
-#define evs_first_bit(mask)	   ((unsigned int)__ffs(mask))
-#define evs_little_endian(word)	   ((__force u64)cpu_to_le64(word))
+/* These two also work on a 32-bit machine. Each use names its pair. */
+#define evs_exchange64(place, value)	  ((u64)atomic64_xchg((atomic64_t *)&(place), value))
+#define evs_store_release64(place, value) atomic64_set_release((atomic64_t *)&(place), value)
+#define evs_index(index, size)		  array_index_nospec(index, size)
+#define evs_divide(a, b)		  div64_u64(a, b)
+#define evs_first_bit(mask)		  ((unsigned int)__ffs(mask))
+#define evs_little_endian(word)		  ((__force u64)cpu_to_le64(word))
 
 #else
 
@@ -54,18 +54,18 @@ typedef __s64 s64;
 #define noinline			    __attribute__((__noinline__))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-#define evs_load(place)			__atomic_load_n(&(place), __ATOMIC_RELAXED)
-#define evs_store(place, value)		__atomic_store_n(&(place), value, __ATOMIC_RELAXED)
-#define evs_load_acquire(place)		__atomic_load_n(&(place), __ATOMIC_ACQUIRE)
-#define evs_store_release(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define evs_read_barrier()		__atomic_thread_fence(__ATOMIC_ACQUIRE)
-#define evs_swap_if(place, old, new)	__sync_bool_compare_and_swap(&(place), old, new)
-#define evs_exchange(place, value)	__atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
-#define evs_release(place, value)	evs_store_release(place, value)
-#define evs_index(index, size)		((void)(size), (index))
-#define evs_divide(a, b)		((a) / (b))
-#define evs_first_bit(mask)		((unsigned int)__builtin_ctz(mask))
-#define evs_little_endian(word)		htole64(word)
+#define evs_load(place)			  __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define evs_store(place, value)		  __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+#define evs_load_acquire(place)		  __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define evs_store_release(place, value)	  __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
+#define evs_read_barrier()		  __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define evs_swap_if(place, old, new)	  __sync_bool_compare_and_swap(&(place), old, new)
+#define evs_exchange64(place, value)	  __atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
+#define evs_store_release64(place, value) evs_store_release(place, value)
+#define evs_index(index, size)		  ((void)(size), (index))
+#define evs_divide(a, b)		  ((a) / (b))
+#define evs_first_bit(mask)		  ((unsigned int)__builtin_ctz(mask))
+#define evs_little_endian(word)		  htole64(word)
 
 #endif
 

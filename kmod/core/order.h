@@ -90,6 +90,14 @@ static inline bool evs_is_plain(const struct evsched_message *message)
 	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
 }
 
+/* The level of a message that is plain and valid, else 0. */
+static inline unsigned int evs_plain_level(const struct evsched_message *message)
+{
+	if (!evs_is_plain(message) || message->label[EVSCHED_LABEL_SIZE - 1])
+		return 0;
+	return evs_level_of(message->kind, message->prio);
+}
+
 static inline struct evsched_entry *evs_pool_entry(struct evsched_shared *shared, u64 id)
 {
 	/* pool[id / 2 % EVSCHED_POOL_ENTRIES], without the shift. */

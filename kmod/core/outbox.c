@@ -25,13 +25,17 @@ void evs_open_outbox(struct evs_core *core, struct evs_outbox *outbox)
 	/* These posts do not move the epoch, so the owner's need the clock to keep their age. */
 	evs_arrived(core, EVSCHED_STATUS_STAMP);
 
-	evs_store(shared->last_id, core->outside_id);
+	/* A late writer finds its place from this, and must not reach a post that is being read. */
+	evs_store_release64(shared->last_id, core->outside_id);
 	evs_store(shared->levels, EVS_TASKS & -(shown & -shown));
 	/* Pairs with the library's acquire. */
-	evs_release(shared->next_id, outbox->first_id);
+	evs_store_release64(shared->next_id, outbox->first_id);
 }
 
-/* A sender can claim no more than with a system call, which takes a due time in the past. */
+/*
+ * A post may be younger than the core's last reading of the clock, and then waits like a timer. A
+ * false time gains a sender nothing: the system call takes any due time.
+ */
 static u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox, u64 count,
 		      u32 *status)
 {
@@ -46,7 +50,7 @@ static u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox, u6
 
 		if (unlikely(!level))
 			continue;
-		due = evs_min(evs_max(due, evs_load(post->time) + outbox->shift), core->now);
+		due = evs_min(evs_max(due, evs_load(post->time) + outbox->shift), EVS_NEVER);
 		item = evs_new_outside_item(core, outbox->sender, post, due);
 		/* The copy is checked by overwriting all that matters. */
 		evs_barrier();
@@ -66,7 +70,7 @@ static u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox, u6
 void evs_close_outbox(struct evs_core *core, struct evs_outbox *outbox)
 {
 	/* Pairs with the library's compare-and-swap, which a post that comes later loses. */
-	u64 count = (evs_exchange(outbox->shared->next_id, 0) - outbox->first_id) / 2;
+	u64 count = (evs_exchange64(outbox->shared->next_id, 0) - outbox->first_id) / 2;
 	u32 place = 0, status = 0;
 	u32 taken = take_posts(core, outbox, count <= outbox->room ? count : 0, &status);
 

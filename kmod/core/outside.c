@@ -30,8 +30,7 @@ int evs_check_messages(const struct evsched_message *messages, u32 count)
 	     message++) {
 		int error;
 
-		if (likely(evs_is_plain(message) && !message->label[EVSCHED_LABEL_SIZE - 1] &&
-			   evs_level_of(message->kind, message->prio)))
+		if (likely(evs_plain_level(message)))
 			continue;
 		error = check_message(message);
 		if (error)
@@ -40,7 +39,7 @@ int evs_check_messages(const struct evsched_message *messages, u32 count)
 	return 0;
 }
 
-/* Returns the first. Above every id that either side has given out, so that ids follow creation. */
+/* Returns the first. They are above every id that either side has given out. */
 u64 evs_new_outside_ids(struct evs_core *core, u32 count)
 {
 	u64 owners = evs_min(evs_load(core->shared->next_id), EVSCHED_ID_MAX) & ~1ULL;

@@ -157,6 +157,24 @@ TEST_F(hook, for_a_keyed_job_whose_key_is_then_free)
 	EXPECT_EQ(2, times_told);
 }
 
+TEST(a_cancelled_key_is_free_after_its_job_left_the_pool)
+{
+	int64_t again;
+
+	loop = open_loop();
+	sock = connect_family();
+	victim = evsched_keyed_job(loop, &recorded, NULL, 7);
+	cancel_victim();
+	/* This enters, and the status word forgets the cancel. */
+	ASSERT_EQ(0, evsched_set(loop, EVSCHED_SET_EXTERNAL_VSYNC, 0));
+	for (int i = 0; i < EVSCHED_POOL_ENTRIES; i++)
+		evsched_post(loop, &recorded, NULL);
+	again = evsched_keyed_job(loop, &recorded, NULL, 7);
+	EXPECT_GT(again, victim);
+	EXPECT_EQ(EVSCHED_POOL_ENTRIES + 1, run_ready(loop));
+	EXPECT_EQ(again, calls[0].id);
+}
+
 TEST_F(hook, for_a_timer_that_then_cannot_be_changed)
 {
 	victim = evsched_timer(loop, &recorded, &argument, HOUR, 0);

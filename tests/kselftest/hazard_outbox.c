@@ -368,7 +368,7 @@ static int64_t put(struct evsched_outbox *outbox, struct evsched_message message
 	return (int64_t)outbox->next_id - 2;
 }
 
-TEST_F(outbox, whatever_is_written_there_is_a_plain_task_of_that_time)
+TEST_F(outbox, whatever_is_written_there_is_a_plain_task)
 {
 	const uint64_t before = now_ns();
 	struct evsched_outbox *outbox = open_by_hand();
@@ -379,15 +379,19 @@ TEST_F(outbox, whatever_is_written_there_is_a_plain_task_of_that_time)
 	early = put(outbox, (struct evsched_message){ .kind = EVSCHED_TICK });
 	put(outbox, wild);
 	wild.prio = EVSCHED_NORMAL;
+	wild.time = now_ns() + MS;
 	late = put(outbox, wild);
-	ASSERT_EQ(4, run_ready(loop));
+	put(outbox, (struct evsched_message){ .time = UINT64_MAX });
+	run_until(loop, 4);
+	EXPECT_EQ(0, run_ready(loop));
+	EXPECT_EQ(1, results().pending);
 	EXPECT_EQ(early, calls[2].id);
 	EXPECT_EQ(EVSCHED_TASK, calls[2].kind);
 	EXPECT_GE(calls[2].due, before);
 	EXPECT_EQ(late, calls[3].id);
 	EXPECT_EQ(EVSCHED_F_OUTSIDE | EVSCHED_F_NOTIFY, calls[3].flags);
 	EXPECT_EQ(EVSCHED_LABEL_SIZE - 1, strnlen(calls[3].label, EVSCHED_LABEL_SIZE));
-	EXPECT_LE(calls[3].due, now_ns());
+	EXPECT_EQ(wild.time, calls[3].due);
 	EXPECT_EQ(0, outbox->next_id);
 }
 

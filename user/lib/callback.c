@@ -114,14 +114,13 @@ static __always_inline void drain(struct evsched_loop *loop, unsigned int level,
 static inline unsigned int next_in_pool(const struct evsched_loop *loop)
 {
 	unsigned int level;
+	u32 elsewhere;
 
 	if (!loop->shared || !loop->shared->held || loop->guard)
 		return EVL_NO_LEVEL;
-	level = evs_next_level(loop->shared->held, loop->in_jobs);
-	if ((evl_status(loop) | loop->unsent | loop->leased) &
-	    (EVS_UP_TO(level) | EVSCHED_STATUS_TIMED))
-		return EVL_NO_LEVEL;
-	return level;
+	elsewhere = evl_status(loop) | loop->unsent | loop->leased;
+	level = evs_next_level(loop->shared->held | elsewhere, loop->in_jobs);
+	return elsewhere & (EVS_UP_TO(level) | EVSCHED_STATUS_TIMED) ? EVL_NO_LEVEL : level;
 }
 
 void evl_run_pool(struct evsched_loop *loop, unsigned int level, bool timed)

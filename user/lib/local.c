@@ -164,8 +164,10 @@ static long call_locked(struct evl_local *local, unsigned long command, unsigned
 		return evs_slot_pending(&local->core, arg) ? 0 : -ENOENT;
 	case EVSCHED_IOC_SET:
 		return set(&local->core, evl_pointer(arg));
-	default:
+	case EVSCHED_IOC_VSYNC:
 		return evs_vsync(&local->core);
+	default:
+		return -ENOTTY;
 	}
 }
 

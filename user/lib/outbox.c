@@ -23,9 +23,8 @@ static inline bool put(struct evsched_outbox *shared, struct evsched_message *me
 	u64 place = (evs_load(shared->last_id) - id) / 2;
 	struct evsched_message *post;
 
-	if (!id || place >= EVSCHED_OUTBOX_ENTRIES || message->kind != EVSCHED_TASK ||
-	    !evs_is_plain(message) || message->label[EVSCHED_LABEL_SIZE - 1] ||
-	    !(evs_load(shared->levels) & EVS_BIT(evs_level_of(EVSCHED_TASK, message->prio))))
+	if (!id || place >= EVSCHED_OUTBOX_ENTRIES ||
+	    !(evs_load(shared->levels) & EVS_BIT(evs_plain_level(message))))
 		return false;
 	post = &shared->posts[place];
 	memcpy(post, message, offsetof(struct evsched_message, time));

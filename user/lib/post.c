@@ -50,12 +50,9 @@ static __always_inline int admit(struct evsched_loop *loop, const struct evsched
 	return likely(loop->credits > 0) ? 0 : grow(loop);
 }
 
-static inline void pass_outside_ids(struct evsched_shared *shared)
+static inline u64 id_above_outside(const struct evsched_shared *shared)
 {
-	u64 outside = evs_load(shared->outside_id);
-
-	if (outside > shared->next_id)
-		evs_store(shared->next_id, outside + 1);
+	return evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
 }
 
 /*
@@ -70,7 +67,7 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 	bool again = exact || loop->polls || status & EVSCHED_STATUS_STAMP ||
 		     loop->unsent_deadline || (loop->embedded && !loop->running);
 
-	pass_outside_ids(shared);
+	evs_store(shared->next_id, id_above_outside(shared));
 	loop->exact_from = exact ? evs_min(loop->exact_from, shared->next_id) : EVS_NEVER;
 	/* Ticks and jobs have no age, only an order. */
 	if (again && !exact && level <= EVSCHED_LEVEL_JOB)
@@ -142,7 +139,7 @@ static __always_inline u32 make_sent(struct evsched_loop *loop, struct evsched_e
 				     u16 flags, bool one_shot)
 {
 	struct evsched_shared *shared = loop->shared;
-	u64 id = evs_max(shared->next_id, evs_load(shared->outside_id) + 1);
+	u64 id = id_above_outside(shared);
 
 	evs_store(shared->next_id, id + 2);
 	fill(entry, item, shared->running, arg);

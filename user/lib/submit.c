@@ -66,6 +66,7 @@ static void send_entry(struct evsched_loop *loop, unsigned int level, struct evs
 {
 	struct evsched_entry *entry = evl_next_submission(loop);
 	u64 id = (u64)evl_claim(pooled);
+	bool cancelled;
 
 	if (id == EVSCHED_ID_TAKEN)
 		return;
@@ -74,11 +75,15 @@ static void send_entry(struct evsched_loop *loop, unsigned int level, struct evs
 	entry->id = id;
 	entry->extra = 0;
 	entry->posted = entry->due;
+	cancelled = id & EVSCHED_ID_CANCELLED;
 	id &= ~EVSCHED_ID_CANCELLED;
 	if (id < loop->exact_from)
 		entry->flags |= EVSCHED_F_APPROX;
 	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, 0, false));
 	evl_mark(loop, EVS_BIT(level));
+	/* Its record must not pass for that of a pending item, so the notice has to show. */
+	if (unlikely(cancelled))
+		evl_flush(loop);
 }
 
 /* The first entry of a level that is not running, or NULL. */

@@ -44,7 +44,7 @@ enum evsched_level {
 
 /*
  * The owner's ids are odd and the module's even. Each side stays above what it has seen of the
- * other's, so ids follow creation without an atomic counter.
+ * other's, so ids follow creation without an atomic counter. An outbox takes its ids as it opens.
  *
  * An entry's id is also the word that settles a start against an outside cancel. The library
  * exchanges it for EVSCHED_ID_TAKEN; the module tries once to set EVSCHED_ID_CANCELLED in it.
@@ -222,14 +222,15 @@ struct evsched_watch {
  * On a loop, one thread at a time. EVSCHED_IOC_GROW takes the capacity wanted and returns that
  * granted. EVSCHED_IOC_CANCEL takes the address of an id that the module holds.
  * EVSCHED_IOC_START reports that the running item has started from the pool, and takes
- * EVSCHED_F_APPROX or 0. EVSCHED_IOC_PENDING takes a slot, and tells whether its item is still
- * to run.
+ * EVSCHED_F_APPROX or 0.
  */
-#define EVSCHED_IOC_ENTER   _IO(EVSCHED_IOC_TYPE, 0x20)
-#define EVSCHED_IOC_GROW    _IO(EVSCHED_IOC_TYPE, 0x21)
-#define EVSCHED_IOC_WATCH   _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
-#define EVSCHED_IOC_CANCEL  _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
-#define EVSCHED_IOC_START   _IO(EVSCHED_IOC_TYPE, 0x24)
+#define EVSCHED_IOC_ENTER  _IO(EVSCHED_IOC_TYPE, 0x20)
+#define EVSCHED_IOC_GROW   _IO(EVSCHED_IOC_TYPE, 0x21)
+#define EVSCHED_IOC_WATCH  _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
+#define EVSCHED_IOC_CANCEL _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
+#define EVSCHED_IOC_START  _IO(EVSCHED_IOC_TYPE, 0x24)
+
+/* Takes a slot, and tells whether its item is still to run. */
 #define EVSCHED_IOC_PENDING _IO(EVSCHED_IOC_TYPE, 0x25)
 
 #endif
