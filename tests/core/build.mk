@@ -3,7 +3,7 @@
 CFLAGS_tests/core := -Wno-unused-parameter
 
 # The programs that are the core's host themselves.
-CORE_HOSTED := raw corners
+CORE_HOSTED := raw corners shortcuts
 
 define core-hosted-rule
 CFLAGS_tests/core/$1.c = $$(CFLAGS_tests/kselftest)

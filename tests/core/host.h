@@ -18,6 +18,7 @@ static struct evs_sender sender = { .results = &results, .users = 1 };
 static unsigned int event_counts[EVSCHED_EV_GAP + 1], watches_ended, policy_ran;
 static struct evsched_event last_event;
 static bool policy_attached;
+static u32 port_items = 8; /* at most one chunk */
 static u64 policy_last_key = EVS_NEVER;
 static u32 unwanted; /* a bit for each type of event */
 
@@ -65,7 +66,7 @@ static inline void open_named(u32 flags, const char *name)
 	struct evsched_create config = { .version = EVSCHED_ABI_VERSION,
 					 .flags = flags,
 					 .max_items = CAPACITY,
-					 .port_items = 8 };
+					 .port_items = port_items };
 
 	memset(&core, 0, sizeof(core));
 	memset(&shared, 0, sizeof(shared));
