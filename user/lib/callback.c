@@ -94,7 +94,8 @@ static __always_inline void drain(struct evsched_loop *loop, unsigned int level,
 		entry = pop(loop, level, entry);
 		if (unlikely(!entry))
 			return;
-		if (unlikely(evs_load(shared->status) & not_behind)) {
+		/* A plain read is part of the test's instruction, and the call has forced a fresh one. */
+		if (unlikely(shared->status & not_behind)) {
 			loop->first[level] = entry;
 			return;
 		}
