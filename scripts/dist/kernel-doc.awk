@@ -53,5 +53,6 @@ state == "declaration" {
 		finish_entry()
 		next
 	}
+	sub(/ EVSCHED_HOT;/, ";")
 	declaration = declaration $0 "\n"
 }
