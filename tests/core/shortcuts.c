@@ -75,9 +75,9 @@ TEST(a_post_that_needs_their_room_gets_it)
 	EXPECT_EQ(-EAGAIN, evs_send(&core, &sender, batch, 1, 0));
 }
 
-TEST(times_are_held_between_its_opening_and_its_closing)
+TEST(times_rise_from_its_opening_and_a_later_one_waits)
 {
-	static const u64 claimed[] = { 0, 150, 120, 999 }, due[] = { 100, 150, 150, 200 };
+	static const u64 claimed[] = { 0, 150, 120, 999 }, due[] = { 100, 150, 150 };
 
 	open_with_backlog(0, 8);
 	evs_set_time(&core, 100);
@@ -91,6 +91,7 @@ TEST(times_are_held_between_its_opening_and_its_closing)
 	ASSERT_EQ(1 + ARRAY_SIZE(due), shared.lease_count);
 	for (size_t i = 0; i < ARRAY_SIZE(due); i++)
 		EXPECT_EQ(due[i], shared.lease[1 + i].due);
+	EXPECT_EQ(999, shared.armed);
 }
 
 TEST(a_count_past_its_room_gives_nothing)
