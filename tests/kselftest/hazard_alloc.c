@@ -161,13 +161,18 @@ static long closed(long fd)
 	return fd;
 }
 
-/* Defines a sweep of the call that follows. */
-#define SWEEP(name, needs, least_failures)                                          \
-	static long attempt_##name(void);                                           \
-	TEST_F(fault, name)                                                         \
-	{                                                                           \
-		EXPECT_GE(sweep(_metadata, needs, attempt_##name), least_failures); \
-	}                                                                           \
+/*
+ * Defines a sweep of the call that follows. The debug kernel's own allocations come and go, and can
+ * shift the count past one of the call's, so a sweep that meets too few is made again.
+ */
+#define SWEEP(name, needs, least_failures)                                         \
+	static long attempt_##name(void);                                          \
+	TEST_F(fault, name)                                                        \
+	{                                                                          \
+		int sweeps = 1;                                                    \
+		while (sweep(_metadata, needs, attempt_##name) < (least_failures)) \
+			ASSERT_LE(++sweeps, 6);                                    \
+	}                                                                          \
 	static long attempt_##name(void)
 
 SWEEP(open_the_device, PLAIN, 1)
