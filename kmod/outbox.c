@@ -13,7 +13,6 @@ struct evs_mapped_outbox {
 	struct evs_outbox core;
 	struct kref areas;
 	struct evs_loop *loop;
-	struct evs_port_sender *sender;
 	struct page *page;
 };
 
@@ -41,8 +40,8 @@ static void detach(struct kref *areas)
 	spin_lock_irq(&loop->lock);
 	/* This closes every outbox, and a dead loop has none open. */
 	evs_alive(loop);
-	outbox->sender->outbox = NULL;
-	evs_put_sender(&loop->core, &outbox->sender->core);
+	container_of(outbox->core.sender, struct evs_port_sender, core)->outbox = NULL;
+	evs_put_sender(&loop->core, outbox->core.sender);
 	spin_unlock_irq(&loop->lock);
 	free_outbox(outbox);
 }
@@ -78,7 +77,6 @@ static int attach(struct evs_mapped_outbox *outbox, struct evs_port *port)
 		outbox->core.shared = page_address(outbox->page);
 		outbox->core.sender = &sender->core;
 		outbox->core.shift = sender->shift;
-		outbox->sender = sender;
 		sender->outbox = &outbox->core;
 		sender->core.users++;
 	}

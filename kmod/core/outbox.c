@@ -59,7 +59,8 @@ static u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox, u6
 		item->body.flags &= EVSCHED_F_OUTSIDE | EVSCHED_F_NOTIFY;
 		item->body.id = id;
 		((char *)item->body.label)[EVSCHED_LABEL_SIZE - 1] = 0;
-		evs_accept_task(core, item, level);
+		item->level = (u8)level;
+		evs_accept(core, item, core->now);
 		*status |= EVS_BIT(level);
 		taken++;
 	}

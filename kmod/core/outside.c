@@ -119,7 +119,8 @@ static __always_inline u32 admit(struct evs_core *core, struct evs_sender *sende
 	if (likely(evs_is_plain(message) && body->kind == EVSCHED_TASK)) {
 		unsigned int level = evs_level_of(EVSCHED_TASK, body->prio);
 
-		evs_accept_task(core, item, level);
+		item->level = (u8)level;
+		evs_accept(core, item, core->now);
 		return EVS_BIT(level);
 	}
 	item->level = (u8)evs_level_of(body->kind, body->prio);

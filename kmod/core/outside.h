@@ -31,15 +31,6 @@ static __always_inline struct evs_item *evs_new_outside_item(struct evs_core *co
 	return item;
 }
 
-static __always_inline void evs_accept_task(struct evs_core *core, struct evs_item *item,
-					    unsigned int level)
-{
-	item->level = (u8)level;
-	core->counters.pending[EVSCHED_TASK]++;
-	evs_queue_task(core, item);
-	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
-}
-
 static inline void evs_count_arrivals(struct evs_core *core, struct evs_sender *sender, u32 count,
 				      u32 status)
 {

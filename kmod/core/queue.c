@@ -65,6 +65,7 @@ static __always_inline void lift(struct hole *hole, struct evs_node *children, s
 	*hole = (struct hole){ children + child, below + child };
 }
 
+/* These two spell out the choice among four, so that each lift() gets a constant child. */
 static __always_inline void lift_or_last(struct hole *hole, struct evs_node *children, size_t below,
 					 size_t best)
 {

@@ -8,10 +8,11 @@ static __always_inline unsigned int level_if_valid(const struct evs_body *body)
 	if ((body->id & (~(EVSCHED_ID_MAX - 1) | 1)) != 1 || body->due > EVS_NEVER ||
 	    body->flags & ~EVS_OWN_FLAGS)
 		return 0;
-	if (body->kind != EVSCHED_TASK)
-		return body->flags & EVS_TIMED || body->timeout > EVS_NEVER ?
-			       0 :
-			       evs_level_of(body->kind, body->prio);
+	if (body->kind != EVSCHED_TASK) {
+		if (body->flags & EVS_TIMED || body->timeout > EVS_NEVER)
+			return 0;
+		return evs_level_of(body->kind, body->prio);
+	}
 	if (unlikely(body->flags & EVSCHED_F_INTERVAL) && !evs_period_valid(body->period))
 		return 0;
 	return evs_level_of(EVSCHED_TASK, body->prio);

@@ -15,7 +15,7 @@ CFLAGS += -std=gnu11 -O1 -g -Wall -Wextra
 CFLAGS += -Wno-unused-parameter -Wno-sign-compare -Wno-missing-field-initializers
 CFLAGS += -isystem $(KSELFTEST) -I$(TOP)/kmod/uapi -I$(TOP)/user/lib/include
 LDLIBS += $(LIBEVSCHED) -pthread -lm
-LOCAL_HDRS += $(wildcard *.h) support/wait.h $(LIBEVSCHED)
+LOCAL_HDRS += $(wildcard *.h) support/intercept.h support/wait.h $(LIBEVSCHED)
 
 $(OUTPUT)/no_memory: LDLIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=mmap
 

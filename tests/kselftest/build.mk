@@ -17,7 +17,8 @@ kselftest_flags_san := -DUSER_ENGINE_ONLY -static-libasan
 # selftests leaves it, with run_kselftest.sh at its top.
 define kselftest-tree-rule
 build/tests/kselftest/$1: $(2:%=tests/kselftest/%.c) $(wildcard tests/kselftest/*.h) \
-		$(addprefix tests/kselftest/,support/wait.h Makefile settings) $(call library,$3) | $(KSRC)/.ready
+		$(addprefix tests/kselftest/,support/intercept.h support/wait.h Makefile settings) \
+		$(call library,$3) | $(KSRC)/.ready
 	+$$(Q)$$(MAKE) -C tests/kselftest all TESTS="$2" OUTPUT=$$(abspath $$@)/evsched \
 		CC="$$(cc_$3)" LIBEVSCHED=$$(abspath $(call library,$3)) \
 		USERCFLAGS="$$(WERROR) $$(kselftest_flags_$3)" USERLDFLAGS="$$(ldflags_$3)"

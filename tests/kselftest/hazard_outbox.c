@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Posts through a port's outbox keep every promise of those that make a system call. */
-#include <stdarg.h>
-#include <sys/syscall.h>
-
 #include "support/harness.h"
+#include "support/intercept.h"
 #include "support/netlink.h"
 
 /* Enough single posts for the library to map the outbox, and the module to open it. */
@@ -13,18 +11,10 @@ static struct evsched_loop *loop;
 static struct evsched_port *port;
 static unsigned int system_calls;
 
-/* Stands in for the C library's, to count the posts that enter the kernel. */
-int ioctl(int fd, unsigned long request, ...)
+static void before_ioctl(unsigned long request, void *arg)
 {
-	va_list args;
-	void *arg;
-
-	va_start(args, request);
-	arg = va_arg(args, void *);
-	va_end(args);
 	if (request == EVSCHED_IOC_SEND)
 		__atomic_fetch_add(&system_calls, 1, __ATOMIC_RELAXED);
-	return syscall(SYS_ioctl, fd, request, arg);
 }
 
 #define post_to(to, ...) post_message(to, (struct evsched_message){ __VA_ARGS__ })

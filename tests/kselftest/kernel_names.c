@@ -2,13 +2,12 @@
 /* The device, named loops, and ports in other processes. */
 #define KERNEL_ENGINE_ONLY
 #include <sched.h>
-#include <stdarg.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 
 #include "fixture.h"
+#include "support/intercept.h"
 
 #define STRANGER 1002
 
@@ -64,20 +63,13 @@ TEST(eacces_without_permission_and_no_fallback)
 	EXPECT_EQ(-EACCES, evsched_reader_open("ui", 0, 0));
 }
 
-/* Stands in for the C library's ioctl(), to make the library look like a later version. */
+/* Makes the library look like a later version. */
 static bool from_the_future;
 
-int ioctl(int fd, unsigned long request, ...)
+static void before_ioctl(unsigned long request, void *arg)
 {
-	va_list args;
-	void *arg;
-
-	va_start(args, request);
-	arg = va_arg(args, void *);
-	va_end(args);
 	if (from_the_future && request == EVSCHED_IOC_CREATE)
 		((struct evsched_create *)arg)->version++;
-	return syscall(SYS_ioctl, fd, request, arg);
 }
 
 TEST(eproto_for_another_version)

@@ -6,7 +6,7 @@
 
 #include "loop.h"
 
-/* A mapping costs about as much as this many system calls. */
+/* A sender of a few posts should not pay for a mapping. */
 #define SENDS_BEFORE_MAPPING 32
 
 static noinline void map(struct evl_outbox *outbox, int fd)

@@ -44,10 +44,10 @@ int evsched_port_create(struct evsched_port **port, struct evsched_loop *loop, u
 
 int evsched_port_open(struct evsched_port **port, const char *loop, uint32_t flags)
 {
-	int fd = allocate(port, true);
+	int fd, error = allocate(port, true);
 
-	if (fd)
-		return fd;
+	if (error)
+		return error;
 	fd = evl_open_by_name(EVSCHED_IOC_PORT, loop, 0, flags);
 	evl_kernel_port(*port, fd);
 	return finish(port, fd < 0 ? fd : 0);

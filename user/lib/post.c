@@ -78,7 +78,7 @@ static void restamp(struct evsched_loop *loop, unsigned int level)
 
 /* An entry begins like an item wherever pointers have 64 bits. */
 static __always_inline void fill(struct evsched_entry *entry, const struct evsched_item *item,
-				 u64 parent, void *arg)
+				 const struct evsched_shared *shared, void *arg)
 {
 	if (sizeof(*item) == offsetof(struct evsched_entry, id)) {
 		memcpy(entry, item, sizeof(*item));
@@ -90,7 +90,7 @@ static __always_inline void fill(struct evsched_entry *entry, const struct evsch
 		entry->flags = item->flags;
 		entry->deadline_us = item->deadline_us;
 	}
-	entry->parent = parent;
+	entry->parent = shared->running;
 	entry->payload = (uintptr_t)arg;
 }
 
@@ -101,7 +101,7 @@ static __always_inline s64 pool(const struct evsched_loop *loop, struct evsched_
 {
 	u64 id = shared->next_id;
 
-	fill(entry, item, shared->running, arg);
+	fill(entry, item, shared, arg);
 	entry->due = loop->stamp;
 	shared->next_id += 2;
 	evs_store_release(entry->id, id);
@@ -142,7 +142,7 @@ static __always_inline u32 make_sent(struct evsched_loop *loop, struct evsched_e
 	u64 id = id_above_outside(shared);
 
 	evs_store(shared->next_id, id + 2);
-	fill(entry, item, shared->running, arg);
+	fill(entry, item, shared, arg);
 	entry->id = id;
 	loop->credits--;
 	if (unlikely(flags & EVSCHED_F_UNREF)) {
