@@ -10,11 +10,12 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SECONDEXPANSION:
 
 include scripts/make/compile.mk
+include scripts/make/layers.mk
 include scripts/make/module.mk
 include scripts/make/test.mk
 include $(wildcard user/lib/build.mk bpf/build.mk)
 include $(filter-out user/lib/%,$(sort $(wildcard user/*/build.mk tests/*/build.mk)))
-include scripts/make/lint.mk scripts/make/install.mk
+include scripts/make/cli-test.mk scripts/make/lint.mk scripts/make/install.mk
 
 .PHONY: all tools deps demo test test-all bench conformance clean help
 

@@ -16,7 +16,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 WERROR ?= -Werror
 BASE_CFLAGS := -std=gnu11 -Wall -Wextra $(WERROR) -D_GNU_SOURCE -DEVSCHED_VERSION='"$(VERSION)"' \
-	-Ikmod/uapi -Iuser/lib/include -Ikmod -Ibuild/gen
+	-Ikmod/uapi -Iuser/lib/include -Ikmod -iquote user -Ibuild/gen
 
 # Each variant compiles any source its own way, into build/obj/VARIANT.
 VARIANTS := plain san fuzz cov m32
@@ -59,6 +59,7 @@ $1: $(call objects,$2,$3) $4
 	$$(call step,LD)
 	$$(Q)$$(cc_$3) $$(CFLAGS) $$(LDFLAGS) $$(ldflags_$3) $5 -o $$@ $$(filter %.o,$$^) \
 		$$(filter-out $4,$$(filter %.a,$$^)) $4 -pthread -lm $$(LDLIBS_$1) \
+		$$(foreach f,$2,$$(LDLIBS_$$f)) \
 		$$(call pkg-config,--libs,$$(sort $$(foreach f,$2,$$(call setting,PKGS,$$f))))
 endef
 

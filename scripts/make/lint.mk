@@ -27,7 +27,7 @@ comma := ,
 is-module = $(filter kmod/ %/kmod/,$(dir $1))
 tidy-flags = $(or $(strip $(call setting,TIDYFLAGS,$1)),$(call cflags,$1))
 
-.PHONY: lint run-lint lint-module format
+.PHONY: lint run-lint lint-module lint-layers format
 
 lint:
 	$(Q)scripts/need build lint $(if $(FILES),,demo test bench)
@@ -35,7 +35,7 @@ lint:
 
 run-lint: $(LINT_C:%=build/lint/%.style) $(LINT_SHELL:%=build/lint/%.shell) \
 	$(foreach f,$(filter %.c,$(LINT_C)),$(if $(call is-module,$f),,build/lint/$f.tidy)) \
-	$(if $(LINT_MODULE),lint-module)
+	$(if $(LINT_MODULE),lint-module) lint-layers
 	@echo "Checked $(words $(LINT_C)) C files and $(words $(LINT_SHELL)) scripts."
 
 build/lint/%.style: % .clang-format | $(KSRC)/.ready
@@ -61,6 +61,11 @@ build/lint/%.shell: %
 
 lint-module:
 	+$(Q)scripts/lint-module $(filter %.c,$(LINT_MODULE))
+
+lint-layers:
+	$(Q)set -- $(LAYERS) cli js; while [ $$# -gt 1 ]; do layer=$$1; shift; for later; do \
+		! grep -rn "#include \"$$later/" user/$$layer || \
+			{ echo "user/$$layer may not use user/$$later"; exit 1; }; done; done
 
 format:
 	$(Q)$(if $(LINT_C),clang-format -i $(LINT_C),:)

@@ -1,19 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-# Each script is a suite: cli-NAME in the guest, cli-host-NAME on the build machine.
 
-include $(filter-out tests/cli/build.mk,$(wildcard tests/cli/*.mk))
+CLI_TEST_KERNELS_streams := 6.12
 
-cli-test-name = $(basename $(notdir $1))
-cli-test-setting = $(CLI_TEST_$1_$(call cli-test-name,$2))
-
-cli-host-suite = $(call host-suite,cli-host-$(call cli-test-name,$1),\
-	tools build/tests/cli/san/evsched $(call cli-test-setting,FILES,$1),tests/cli/run $1)
-
-cli-guest-suite = $(call $(if $(filter --count,$(call cli-test-setting,OPTIONS,$1)),count,guest)-suite,\
-	cli-$(call cli-test-name,$1),\
-	tests/cli/run tests/cli/lib.sh tests/vm/tap.sh $1 $(call cli-test-setting,FILES,$1),\
-	tests/cli/run $1,--with jq --with script $(filter-out --count,$(call cli-test-setting,OPTIONS,$1)),\
-	$(call cli-test-setting,KERNELS,$1))
-
-$(foreach f,$(wildcard tests/cli/host/*.sh tests/cli/both/*.sh),$(call cli-host-suite,$f))
-$(foreach f,$(wildcard tests/cli/guest/*.sh tests/cli/both/*.sh),$(call cli-guest-suite,$f))
+# The debug kernel is built without module signatures.
+CLI_TEST_KERNELS_signature := 6.12
+CLI_TEST_KERNELS_check := 6.12 6.1 latest

@@ -7,7 +7,7 @@
 # test_* is a case. It runs in an empty directory of its own, stops at the first command that
 # fails, and has its background jobs killed afterwards. $top is the top of the tree.
 #
-# A TOPIC.mk here may set, for the file NAME.sh:
+# The subject's build.mk may set, for the file NAME.sh:
 #	CLI_TEST_FILES_NAME	further files to build, and to copy into the guest
 #	CLI_TEST_OPTIONS_NAME	further options of tests/vm/run; --count runs it there alone
 #	CLI_TEST_KERNELS_NAME	the only kernels to run it on

@@ -1,17 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 
-CFLAGS_tests/fuzz := -Iuser/cli
 PKGS_tests/fuzz := json-c
 
 FUZZ_TARGETS := item workload trace
 FUZZERS := $(FUZZ_TARGETS:%=build/tests/fuzz/%)
-FUZZ_CLI := build/lib/libcli-fuzz.a
+FUZZ_CLI := $(call layers,$(LAYERS),fuzz)
 
 $(call program,build/tests/fuzz/item,tests/fuzz/item.c $(FUZZ_CLI),fuzz)
-$(call program,build/tests/fuzz/workload,tests/fuzz/workload.c \
-	$(wildcard user/cli/workload/*.c) $(FUZZ_CLI),fuzz)
-$(call program,build/tests/fuzz/trace,tests/fuzz/trace.c \
-	$(filter-out user/cli/main.c user/cli/common/%,$(wildcard user/cli/*.c user/cli/*/*.c)) $(FUZZ_CLI),fuzz)
+$(call program,build/tests/fuzz/workload,tests/fuzz/workload.c $(FUZZ_CLI),fuzz)
+$(call program,build/tests/fuzz/trace,tests/fuzz/trace.c user/cli/report.c user/cli/why.c \
+	$(FUZZ_CLI),fuzz)
 
 FUZZ_SECONDS ?= 900
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Any text is either refused with a reason, or an item that a loop and a port both accept. */
-#include "common/escape.h"
-#include "common/item.h"
 #include "core/core.h"
+#include "experiment/item.h"
 #include "fuzz.h"
+#include "util/escape.h"
 
 static void nothing(struct evsched_loop *loop __attribute__((unused)),
 		    void *arg __attribute__((unused)))

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "commands.h"
+#include "cli/commands.h"
 #include "fuzz.h"
 
 static char *as_file(const uint8_t *data, size_t size)

@@ -5,8 +5,8 @@
  */
 #include <json-c/json.h>
 
+#include "experiment/workload/workload.h"
 #include "fuzz.h"
-#include "workload/workload.h"
 
 static void check_list(const struct workload *workload, const struct section_list *list)
 {

@@ -11,10 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/event.h"
-#include "common/units.h"
 #include "trace/codec.h"
+#include "trace/event.h"
 #include "trace/record.h"
+#include "util/units.h"
 
 #define BATCH 2048
 

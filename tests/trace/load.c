@@ -13,8 +13,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "common/stop.h"
-#include "common/units.h"
+#include "util/stop.h"
+#include "util/units.h"
 
 #define PACE_PERIOD EVSCHED_INTERVAL_MIN
 #define PACE_BURST  10

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/table.h"
 #include "trace/codec.h"
+#include "util/table.h"
 
 #define ROUNDS 200000
 #define KEYS   700

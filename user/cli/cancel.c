@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "common/lines.h"
-#include "module/netlink.h"
+#include "probe/netlink.h"
+#include "util/lines.h"
 
 /* More misses than this are counted, not named. */
 #define NAMED_MAX 10

@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "common/device.h"
-#include "common/file.h"
-#include "common/json.h"
-#include "module/netlink.h"
+#include "probe/netlink.h"
+#include "util/device.h"
+#include "util/file.h"
+#include "util/json.h"
 
 #define CHECK_VERSION 1
 

@@ -3,7 +3,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "common/options.h"
+#include "util/options.h"
 
 extern const struct command cmd_submit;
 extern const struct command cmd_serve;

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "common/words.h"
+#include "util/words.h"
 
 #define RUNNER "evsched-js"
 

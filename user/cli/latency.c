@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "commands.h"
-#include "common/event.h"
-#include "common/stop.h"
-#include "latency/probe.h"
-#include "module/netlink.h"
+#include "probe/latency.h"
+#include "probe/netlink.h"
+#include "trace/event.h"
+#include "util/stop.h"
 
 #define GROUPS_MAX 16384
 

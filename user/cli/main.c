@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "common/suggest.h"
+#include "util/suggest.h"
 
 /* clang-format off */
 static const struct command *const commands[] = {

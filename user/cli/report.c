@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "commands.h"
-#include "result/report.h"
-#include "trace/formats.h"
+#include "report/formats.h"
+#include "report/result/report.h"
 
 static bool events;
 

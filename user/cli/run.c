@@ -8,17 +8,17 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "common/escape.h"
-#include "common/file.h"
-#include "common/json.h"
-#include "common/loop.h"
-#include "common/stop.h"
-#include "common/words.h"
 #include "experiment/experiment.h"
-#include "module/policy.h"
-#include "result/gate.h"
-#include "result/view.h"
+#include "probe/policy.h"
+#include "report/result/gate.h"
+#include "report/result/view.h"
 #include "trace/record.h"
+#include "util/escape.h"
+#include "util/file.h"
+#include "util/json.h"
+#include "util/loop.h"
+#include "util/stop.h"
+#include "util/words.h"
 
 #define OVERRIDES_MAX 1024
 

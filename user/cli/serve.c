@@ -2,12 +2,12 @@
 #include <inttypes.h>
 
 #include "commands.h"
-#include "common/loop.h"
-#include "common/stop.h"
-#include "common/work.h"
-#include "module/netlink.h"
-#include "module/policy.h"
+#include "experiment/work.h"
+#include "probe/netlink.h"
+#include "probe/policy.h"
 #include "trace/journal.h"
+#include "util/loop.h"
+#include "util/stop.h"
 
 static const char *policy_name;
 static uint64_t quota;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "common/keys.h"
-#include "module/netlink.h"
+#include "probe/netlink.h"
+#include "util/keys.h"
 
 #define AT(setting) ((setting) * sizeof(uint64_t))
 

@@ -3,9 +3,9 @@
 #include <sys/param.h>
 
 #include "commands.h"
-#include "common/stop.h"
-#include "stat/screen.h"
-#include "stat/stat.h"
+#include "report/stat/screen.h"
+#include "report/stat/stat.h"
+#include "util/stop.h"
 
 static bool want_pending, want_alerts;
 

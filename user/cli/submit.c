@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "submit/submit.h"
+#include "experiment/submit/submit.h"
 #include "trace/journal.h"
 
 static const char *to;

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "common/stop.h"
-#include "module/bpf.h"
+#include "probe/bpf.h"
+#include "probe/follow.h"
 #include "trace/condition.h"
 #include "trace/flight.h"
-#include "trace/follow.h"
+#include "util/stop.h"
 
 #define KEEP_MIN     (64 << 10)
 #define KEEP_DEFAULT (32 << 20)

@@ -6,14 +6,14 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "common/escape.h"
-#include "common/stop.h"
-#include "common/suggest.h"
-#include "common/words.h"
-#include "trace/explain.h"
-#include "trace/follow.h"
+#include "probe/follow.h"
+#include "probe/thread.h"
+#include "report/explain.h"
 #include "trace/record.h"
-#include "trace/thread.h"
+#include "util/escape.h"
+#include "util/stop.h"
+#include "util/suggest.h"
+#include "util/words.h"
 
 #define JSON_VERSION  1
 #define ITEMS_MAX     1000

@@ -2,7 +2,7 @@
 # The JavaScript runner. JS=0 leaves it out, and so does a plain "make" that cannot get QuickJS.
 
 QUICKJS := build/quickjs
-JS_SOURCES := $(wildcard user/js/*.c) $(addprefix user/cli/trace/,journal.c record.c codec.c)
+JS_SOURCES := $(wildcard user/js/*.c)
 JS_LIBRARY := $(wildcard user/js/lib/*.js)
 
 ifeq ($(JS)$(wildcard $(QUICKJS)/quickjs.h)$(filter-out all install install-files,$(MAKECMDGOALS)),)
@@ -10,7 +10,7 @@ JS := $(shell user/js/quickjs/build source >/dev/null && echo 1 || echo 0)
 $(if $(filter 0,$(JS)),$(info QuickJS is not available, so "evsched js" is left out.))
 endif
 
-CFLAGS_user/js := -Iuser/cli -isystem $(QUICKJS)
+CFLAGS_user/js := -isystem $(QUICKJS)
 GENERATED_user/js := $(QUICKJS)/quickjs.h
 GENERATED_user/js/engine.c := build/gen/js-library.h
 
@@ -35,8 +35,8 @@ build/gen/js-library.h: $(JS_LIBRARY) $(QUICKJS)/quickjs.h
 			echo "{ \"$$m.js\", qjsc_$$m, sizeof(qjsc_$$m) },"; \
 		done; echo '};'; } >>$@
 
-$(call program,build/bin/evsched-js,$(JS_SOURCES) build/lib/libcli.a $(QUICKJS)/libquickjs.a)
+$(call program,build/bin/evsched-js,$(JS_SOURCES) $(call layers,util trace) $(QUICKJS)/libquickjs.a)
 $(call program,build/tests/cli/san/evsched-js,\
-	$(JS_SOURCES) build/lib/libcli-san.a $(QUICKJS)/libquickjs.a,san)
+	$(JS_SOURCES) $(call layers,util trace,san) $(QUICKJS)/libquickjs.a,san)
 TOOLS += $(if $(filter 0,$(JS)),,build/bin/evsched-js)
 BENCH_NATIVE += tools $(QUICKJS)/qjs $(if $(filter 1,$(HOST)),,module-6.12)

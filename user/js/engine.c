@@ -6,11 +6,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "common/options.h"
-#include "common/stop.h"
-#include "common/units.h"
 #include "js-library.h"
 #include "node.h"
+#include "util/options.h"
+#include "util/stop.h"
+#include "util/units.h"
 
 #define HEAP_MAX  (4ULL << 30)
 #define STACK_MAX (6ULL << 20)

@@ -4,8 +4,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/stop.h"
 #include "runner.h"
+#include "util/stop.h"
 
 static double epoch; /* the date at js.origin, in milliseconds */
 static struct evsched_port *keeper;

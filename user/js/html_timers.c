@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/options.h"
 #include "runner.h"
+#include "util/options.h"
 
 #define CLAMP_LEVEL  7
 #define CLAMP_MS     4

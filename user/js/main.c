@@ -2,11 +2,11 @@
 /* evsched-js, the program behind "evsched js". */
 #include <string.h>
 
-#include "common/loop.h"
-#include "common/options.h"
-#include "common/stop.h"
 #include "runner.h"
 #include "trace/journal.h"
+#include "util/loop.h"
+#include "util/options.h"
+#include "util/stop.h"
 
 static const char *name;
 static bool trace;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/numbers.h"
 #include "node.h"
 #include "tree.h"
+#include "util/numbers.h"
 
 /**
  * struct timer_list - the waiting timers of one delay

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/escape.h"
-#include "common/event.h"
-#include "common/numbers.h"
 #include "runner.h"
+#include "trace/event.h"
 #include "tree.h"
+#include "util/escape.h"
+#include "util/numbers.h"
 
 #define SHOWN 4 /* items of each queue */
 

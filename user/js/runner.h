@@ -10,9 +10,9 @@
 #include <quickjs.h>
 #include <setjmp.h>
 
-#include "common/event.h"
-#include "common/message.h"
-#include "common/output.h"
+#include "trace/event.h"
+#include "util/message.h"
+#include "util/output.h"
 
 enum profile {
 	PROFILE_HTML,

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/event.h"
-#include "common/file.h"
 #include "runner.h"
+#include "trace/event.h"
+#include "util/file.h"
 
 #define SCRIPT_MIB_MAX 64
 

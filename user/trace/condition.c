@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "condition.h"
+#include "util/units.h"
+
+static int parse_subject(struct condition *condition, char *subject, struct error *error)
+{
+	static const char *const names[MEASURES] = {
+		[MEASURE_WAIT] = "wait",
+		[MEASURE_RUN] = "run",
+		[MEASURE_MISSED] = "missed",
+	};
+	char *dot = strrchr(subject, '.');
+	int measure = parse_choice(dot ? dot + 1 : subject, "measure", names, MEASURES, error);
+
+	if (measure < 0)
+		return measure;
+	condition->measure = measure;
+	if (!dot)
+		return 0;
+	*dot = '\0';
+	while (isblank((unsigned char)*subject))
+		subject++;
+	if (!*subject || evsched_label(condition->label, subject))
+		return error_set(error, "a label has 1 to %d bytes", EVSCHED_LABEL_SIZE - 1);
+	return 0;
+}
+
+int parse_condition(const char *text, void *value, struct error *error)
+{
+	struct condition condition = { .text = text };
+	struct conditions *conditions = value;
+	const char *sign = strrchr(text, '>'), *limit;
+	char *subject;
+	int err;
+
+	if (conditions->count == CONDITIONS_MAX)
+		return error_set(error, "there may be at most %d conditions", CONDITIONS_MAX);
+	if (!sign)
+		return error_set(error, "'%.48s' is not like 'wait>8ms'; quote it from the shell",
+				 text);
+	limit = sign + 1 + (sign[1] == '=');
+	subject = must(strndup(text, sign - text));
+	err = parse_subject(&condition, subject, error);
+	free(subject);
+	if (!err && condition.measure == MEASURE_MISSED)
+		err = parse_u64(limit, &condition.limit, error);
+	else if (!err)
+		err = parse_time(limit, &condition.limit, error);
+	if (err)
+		return err;
+	if (sign[1] == '=' && !condition.limit--)
+		return error_set(error, "'%.48s' always holds", text);
+	queues_init(&condition.queues);
+	conditions->list[conditions->count++] = condition;
+	return 0;
+}
+
+static uint64_t measure(enum measure measure, const struct evsched_event *event)
+{
+	if (measure == MEASURE_WAIT)
+		return event->type == EVSCHED_EV_START ? event_wait(event) : 0;
+	if (measure == MEASURE_RUN)
+		return event->type == EVSCHED_EV_END ? event->value : 0;
+	return event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_FRAME ? event->missed :
+										    0;
+}
+
+static bool hold(struct conditions *conditions, const struct condition *condition, uint64_t id)
+{
+	conditions->held = condition;
+	conditions->id = id;
+	return true;
+}
+
+bool conditions_step(struct conditions *conditions, const struct evsched_event *event)
+{
+	if (event->type == EVSCHED_EV_RUNNING)
+		conditions->busy_since = event_start(event);
+	else if (event_is_step(event))
+		conditions->busy_since = event->type == EVSCHED_EV_SLEEP ? 0 : event->time;
+
+	for (size_t i = 0; i < conditions->count; i++) {
+		struct condition *condition = &conditions->list[i];
+
+		if (condition->label[0] && strcmp(condition->label, event->label) != 0) {
+			if (event->type == EVSCHED_EV_GAP)
+				queues_clear(&condition->queues);
+			else if (event_is_step(event))
+				condition->queues.running = false;
+			continue;
+		}
+		queues_step(&condition->queues, event, 1);
+		if (measure(condition->measure, event) > condition->limit)
+			return hold(conditions, condition,
+				    event->type == EVSCHED_EV_FRAME ? 0 : event->id);
+	}
+	return false;
+}
+
+bool conditions_hang(struct conditions *conditions, uint64_t now)
+{
+	if (!conditions->busy_since || time_between(conditions->busy_since, now) < HUNG_AFTER)
+		return false;
+	for (size_t i = 0; i < conditions->count; i++) {
+		const struct condition *condition = &conditions->list[i];
+		const struct queues *queues = &condition->queues;
+		const struct pending *item = NULL;
+
+		if (condition->measure == MEASURE_RUN && queues->running &&
+		    now - conditions->busy_since > condition->limit)
+			return hold(conditions, condition, queues->started.id);
+		while (condition->measure == MEASURE_WAIT &&
+		       (item = table_next(&queues->items, item)))
+			if (time_between(item->due, now) > condition->limit)
+				return hold(conditions, condition, item->key);
+	}
+	return false;
+}
+
+void conditions_free(struct conditions *conditions)
+{
+	for (size_t i = 0; i < conditions->count; i++)
+		queues_clear(&conditions->list[i].queues);
+}

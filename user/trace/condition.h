@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The conditions of --stop-if. */
+#ifndef TRACE_CONDITION_H
+#define TRACE_CONDITION_H
+
+#include "queues.h"
+#include "util/message.h"
+
+#define CONDITIONS_MAX 8
+
+enum measure {
+	MEASURE_WAIT,
+	MEASURE_RUN,
+	MEASURE_MISSED,
+	MEASURES
+};
+
+/**
+ * struct condition - [LABEL.]MEASURE>LIMIT
+ * @text: as it was given
+ * @label: the label that it is about, or empty for all
+ * @measure: what is measured
+ * @limit: the greatest value that does not meet it
+ * @queues: the pending items with that label
+ */
+struct condition {
+	const char *text;
+	char label[EVSCHED_LABEL_SIZE];
+	enum measure measure;
+	uint64_t limit;
+	struct queues queues;
+};
+
+/**
+ * struct conditions - of which any may hold
+ * @list: the conditions
+ * @count: how many
+ * @busy_since: the time of the loop's last step; 0 while it sleeps
+ * @held: the one that held
+ * @id: the item for which it did, or 0 for a frame
+ */
+struct conditions {
+	struct condition list[CONDITIONS_MAX];
+	size_t count;
+	uint64_t busy_since;
+	const struct condition *held;
+	uint64_t id;
+};
+
+/* A value_parser that adds to a &struct conditions. */
+int parse_condition(const char *text, void *conditions, struct error *error);
+
+/* Sees each event in turn. Returns whether one holds. */
+bool conditions_step(struct conditions *conditions, const struct evsched_event *event);
+
+/* A loop that hangs makes no event, though its waits and its callback grow long. */
+bool conditions_hang(struct conditions *conditions, uint64_t now);
+
+void conditions_free(struct conditions *conditions);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The flight recorder: a loop's latest events, encoded, in a fixed amount of memory. */
+#ifndef TRACE_FLIGHT_H
+#define TRACE_FLIGHT_H
+
+#include "record.h"
+
+struct flight;
+
+struct flight *flight_new(size_t bytes);
+void flight_add(struct flight *flight, const struct evsched_event *events, size_t count);
+
+/* Records what it holds, and frees it. */
+void flight_save(struct flight *flight, struct recorder *recorder);
+
+#endif

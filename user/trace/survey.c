@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "blame.h"
+#include "queues.h"
+#include "survey.h"
+#include "util/message.h"
+
+struct surveyor {
+	struct survey *survey;
+	const struct trace *trace;
+	struct table labels;
+};
+
+struct loop_state {
+	struct queues queues;
+	struct frame frame;
+	uint64_t period;
+	bool awake;
+};
+
+static bool has_other_label(const struct survey *survey, const struct evsched_event *event)
+{
+	return survey->label && strcmp(event->label, survey->label) != 0;
+}
+
+static bool has_room(const struct survey *survey, const struct ranking *ranking, uint64_t ns)
+{
+	return ranking->count < survey->limit || ns > ranking->floor;
+}
+
+static void rank(const struct survey *survey, struct ranking *ranking, const struct wait *wait)
+{
+	const size_t per_label = wait->outcome == WAIT_FRAME ? 0 : survey->per_label;
+	struct wait *waits = ranking->waits;
+	size_t weakest = 0, weakest_alike = 0, alike = 0, place = ranking->count;
+
+	for (size_t i = 0; i < ranking->count; i++) {
+		if (waits[i].ns < waits[weakest].ns)
+			weakest = i;
+		if (!per_label || strcmp(waits[i].event.label, wait->event.label) != 0)
+			continue;
+		if (!alike++ || waits[i].ns < waits[weakest_alike].ns)
+			weakest_alike = i;
+	}
+	if (ranking->count == survey->limit) {
+		ranking->floor = waits[weakest].ns;
+		place = weakest;
+	}
+	if (alike && alike == per_label)
+		place = weakest_alike;
+	if (place == ranking->count)
+		ranking->count++;
+	else if (waits[place].ns >= wait->ns)
+		return;
+	waits[place] = *wait;
+}
+
+/* @event is NULL for an item that is still waiting; the second walk finds its post. */
+static void consider(struct surveyor *surveyor, const struct trace_loop *loop,
+		     const struct evsched_event *event, const struct pending *item, uint64_t until,
+		     enum wait_outcome outcome)
+{
+	struct survey *survey = surveyor->survey;
+	const uint64_t ns = time_between(item->due, until);
+	struct wait wait;
+
+	if ((survey->only && item->key != survey->only) ||
+	    (event && has_other_label(survey, event)))
+		return;
+	if (!survey_is_narrow(survey) && (!ns || outcome == WAIT_CANCELLED))
+		return;
+	if (!has_room(survey, &survey->items, ns))
+		return;
+	wait = (struct wait){
+		.outcome = outcome,
+		.loop = loop,
+		.ordinal = event ? surveyor->trace->ordinal : item->ordinal,
+		.from = item->due,
+		.ns = ns,
+		.late_post = item->late_post,
+	};
+	if (event)
+		wait.event = *event;
+	rank(survey, &survey->items, &wait);
+}
+
+/*
+ * An item that never started may not have been late at all. A frame request is due only at a
+ * vsync, up to a period later; and a loop rightly sleeps on hidden frames and early idle requests.
+ */
+static void consider_unstarted(struct surveyor *surveyor, const struct trace_loop *loop,
+			       const struct evsched_event *event, struct pending item,
+			       uint64_t until, enum wait_outcome outcome)
+{
+	const struct loop_state *state = loop->state;
+
+	if (item.queue == QUEUE_FRAME)
+		item.due += min_u64(state->period, EVSCHED_FRAME_PERIOD_MAX);
+	if (state->awake || survey_is_narrow(surveyor->survey) ||
+	    (item.queue != QUEUE_FRAME && item.queue != QUEUE_IDLE))
+		consider(surveyor, loop, event, &item, until, outcome);
+}
+
+static void count_frame(struct survey *survey, const struct trace_loop *loop,
+			const struct frame *frame)
+{
+	const struct wait wait = {
+		.outcome = WAIT_FRAME,
+		.loop = loop,
+		.event = frame->opening,
+		.from = frame->opening.due,
+		.ns = frame_time(frame),
+	};
+
+	hist_add(&survey->frames, wait.ns);
+	survey->vsyncs_missed += frame->opening.missed;
+	if (!frame_missed(frame))
+		return;
+	survey->frames_missed++;
+	if (!survey_is_narrow(survey) && has_room(survey, &survey->missed, wait.ns))
+		rank(survey, &survey->missed, &wait);
+}
+
+static void add_times(struct times *times, const struct evsched_event *end)
+{
+	hist_add(&times->wait, time_between(end->due, event_start(end)));
+	hist_add(&times->run, end->value);
+}
+
+static void count_callback(struct surveyor *surveyor, const struct trace_loop *loop,
+			   const struct evsched_event *end)
+{
+	struct survey *survey = surveyor->survey;
+	struct label_times wanted = { .key.queue_from_1 = queue_of(end) + 1 }, *label;
+
+	survey->callbacks++;
+	survey->busy += min_u64(end->value, time_between(loop->origin, end->time));
+	add_times(&survey->queues[queue_of(end)], end);
+
+	memcpy(wanted.key.label, end->label, sizeof(end->label));
+	label = table_find(&surveyor->labels, &wanted.key);
+	if (!label && surveyor->labels.count < SURVEY_LABELS_MAX) {
+		label = table_add(&surveyor->labels, &wanted.key);
+		label->times = must(calloc(1, sizeof(*label->times)));
+	}
+	if (label)
+		add_times(label->times, end);
+	else
+		survey->unlisted++;
+}
+
+static void begin_loop(void *arg __attribute__((unused)), struct trace_loop *loop)
+{
+	struct loop_state *state = loop->state;
+
+	queues_init(&state->queues);
+	state->period = loop->identity.value;
+}
+
+static void survey_event(void *arg, struct trace_loop *loop, const struct evsched_event *event)
+{
+	struct surveyor *surveyor = arg;
+	struct loop_state *state = loop->state;
+	struct pending item;
+	struct frame frame;
+
+	/* A pending item keeps no label, so the others are left out from their post on. */
+	if ((event->type == EVSCHED_EV_POST || event->type == EVSCHED_EV_WAITING) &&
+	    has_other_label(surveyor->survey, event))
+		return;
+	item = queues_step(&state->queues, event, surveyor->trace->ordinal);
+
+	if (frame_step(&state->frame, event, &frame))
+		count_frame(surveyor->survey, loop, &frame);
+	if (event_is_step(event) || event->type == EVSCHED_EV_RUNNING)
+		state->awake = event->type != EVSCHED_EV_SLEEP;
+	item.key = event->id;
+	item.due = event->due;
+
+	switch (event->type) {
+	case EVSCHED_EV_START:
+		consider(surveyor, loop, event, &item, event->time, WAIT_STARTED);
+		break;
+	case EVSCHED_EV_RUNNING:
+		if (survey_is_narrow(surveyor->survey))
+			consider(surveyor, loop, event, &item, event_start(event), WAIT_STARTED);
+		break;
+	case EVSCHED_EV_END:
+		count_callback(surveyor, loop, event);
+		break;
+	case EVSCHED_EV_CANCEL:
+		surveyor->survey->cancelled++;
+		if (queues_started(&state->queues, event))
+			break;
+		item.queue = queue_of(event);
+		consider_unstarted(surveyor, loop, event, item, event->time,
+				   event->flags & EVSCHED_F_DROPPED ? WAIT_DROPPED :
+								      WAIT_CANCELLED);
+		break;
+	case EVSCHED_EV_FRAME:
+		state->period = event->value;
+		break;
+	}
+}
+
+static void end_loop(void *arg, struct trace_loop *loop)
+{
+	struct surveyor *surveyor = arg;
+	struct loop_state *state = loop->state;
+	const struct pending *item = NULL;
+
+	if (state->frame.opening.type) {
+		if (state->queues.running)
+			state->frame.end = loop->last;
+		count_frame(surveyor->survey, loop, &state->frame);
+	}
+	while ((item = table_next(&state->queues.items, item)))
+		consider_unstarted(surveyor, loop, NULL, *item, loop->last, WAIT_PENDING);
+	surveyor->survey->waiting += state->queues.items.count;
+	surveyor->survey->length += time_between(loop->origin, loop->last);
+	queues_clear(&state->queues);
+}
+
+static int longer_first(const void *left, const void *right)
+{
+	const struct wait *a = left, *b = right;
+
+	return falling(a->ns, b->ns)		 ?:
+		       falling(b->from, a->from) ?:
+						   falling(b->ordinal, a->ordinal);
+}
+
+static int busier_first(const void *left, const void *right)
+{
+	const struct label_times *a = left, *b = right;
+
+	return falling(a->times->run.sum, b->times->run.sum) ?:
+		       memcmp(&a->key, &b->key, sizeof(a->key));
+}
+
+void survey_trace(struct survey *survey, struct trace *trace)
+{
+	static const struct trace_visitor visitor = {
+		.state_size = sizeof(struct loop_state),
+		.begin = begin_loop,
+		.event = survey_event,
+		.end = end_loop,
+	};
+	struct surveyor surveyor = { survey, trace, TABLE_OF(struct label_times) };
+	struct wait *waits = must(calloc(2 * survey->limit, sizeof(*waits)));
+
+	survey->items.waits = waits;
+	survey->missed.waits = waits + survey->limit;
+	trace_walk(trace, &visitor, &surveyor);
+	survey->labels = table_sort(&surveyor.labels, busier_first, &survey->label_count);
+
+	/* One array, so that one walk explains both. */
+	survey->missed.waits = memmove(waits + survey->items.count, survey->missed.waits,
+				       survey->missed.count * sizeof(*waits));
+	qsort(survey->items.waits, survey->items.count, sizeof(*waits), longer_first);
+	qsort(survey->missed.waits, survey->missed.count, sizeof(*waits), longer_first);
+	blame(trace, waits, survey->items.count + survey->missed.count);
+}
+
+void survey_free(struct survey *survey)
+{
+	for (size_t i = 0; i < survey->items.count + survey->missed.count; i++)
+		wait_free(&survey->items.waits[i]);
+	free(survey->items.waits);
+	for (size_t i = 0; i < QUEUES; i++)
+		times_free(&survey->queues[i]);
+	for (size_t i = 0; i < survey->label_count; i++) {
+		times_free(survey->labels[i].times);
+		free(survey->labels[i].times);
+	}
+	free(survey->labels);
+	hist_free(&survey->frames);
+}
