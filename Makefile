@@ -17,7 +17,7 @@ include $(wildcard user/lib/build.mk bpf/build.mk)
 include $(filter-out user/lib/%,$(sort $(wildcard user/*/build.mk tests/*/build.mk)))
 include scripts/make/cli-test.mk scripts/make/lint.mk scripts/make/install.mk
 
-.PHONY: all tools deps demo test test-all bench conformance clean help
+.PHONY: all tools deps demo check test test-all bench conformance clean help
 
 # With the man pages made here, "sudo make install" leaves no files of root's in build/.
 all: tools $(if $(shell command -v lowdown),man) $(if $(wildcard $(KDIR)/Makefile),module)
@@ -37,6 +37,10 @@ demo:
 	$(Q)$(MAKE) $(PARALLEL) tools module-6.12
 	$(Q)tests/vm/run --no-build --copy tests/vm/demo --copy user/examples -- ./demo
 
+check:
+	$(Q)scripts/need build test
+	$(Q)$(MAKE) run-suites TIERS=check
+
 test:
 	$(Q)scripts/need build demo test man
 	$(Q)$(MAKE) run-suites
@@ -44,7 +48,7 @@ test:
 test-all:
 	$(Q)scripts/need build demo test man test-all cross browser
 	$(Q)$(MAKE) $(PARALLEL) module-arm64
-	$(Q)$(MAKE) run-suites SLOW=1 KERNELS="$(KERNELS) rt latest debug"
+	$(Q)$(MAKE) run-suites TIERS="test ci slow" KERNELS="6.12 $(OLD_KERNEL) rt latest debug"
 
 bench conformance:
 	$(Q)scripts/need build demo $@
@@ -59,8 +63,9 @@ make module       only the module; "make install-module" installs it without DKM
 make examples     the programs of user/examples, in build/examples
 make deps         install the packages that "make" and "make install" need
 make demo         show evsched at work in a throwaway guest
-make test         run the tests; SUITES="NAME..." and KERNELS="NAME..." choose among them
-make test-all     also the slow suites, the rt, latest and debug kernels, and an arm64 build
+make check        run the tests that need no guest
+make test         also test every feature in a guest; SUITES, TIERS and KERNELS choose others
+make test-all     every suite on every kernel, and an arm64 build
 make test-install as root: the README and both installations in fresh Debian systems
 make test-page    test the HTML reports in Chromium
 make suites       list the suites

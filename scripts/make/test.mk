@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # Test suites. A suite is a command that prints TAP; a run is a suite on one kernel.
 
-KERNELS ?= 6.12 $(if $(shell grep -x VERSION_CODENAME=bookworm /etc/os-release),6.1)
+KERNELS ?= 6.12
+TIERS ?= test
+# Only Debian 12 has this kernel.
+OLD_KERNEL = $(if $(shell grep -x VERSION_CODENAME=bookworm /etc/os-release),6.1)
 JOBS ?= 2
 RESULTS := build/results
 
@@ -29,7 +32,15 @@ count-suite = $(eval $(call \
 # The host and counting suites go with the default kernel.
 PLACES = $(KERNELS) $(if $(filter 6.12,$(KERNELS)),host count)
 ALL_SUITES = $(sort $(foreach run,$(ALL_RUNS),$(firstword $(subst @, ,$(run)))))
-SUITES ?= $(filter-out $(if $(SLOW),,$(SLOW_SUITES)),$(ALL_SUITES))
+
+# A suite is in the tier "test" unless its build.mk adds it to CI_SUITES or SLOW_SUITES. The tier
+# "check" is the part of "test" that boots no guest.
+tier_test = $(filter-out $(CI_SUITES) $(SLOW_SUITES),$(ALL_SUITES))
+tier_check = $(foreach suite,$(filter $(tier_test),$(ALL_RUNS:%@host=%)),\
+	$(if $(filter module-%,$(needs_$(suite)@host)),,$(suite)))
+tier_ci = $(CI_SUITES)
+tier_slow = $(SLOW_SUITES)
+SUITES ?= $(foreach tier,$(TIERS),$(tier_$(tier)))
 RUNS = $(filter $(foreach place,$(PLACES),$(SUITES:%=%@$(place))),$(ALL_RUNS))
 LOGS = $(RUNS:%=$(RESULTS)/%.tap)
 

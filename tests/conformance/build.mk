@@ -11,8 +11,8 @@ $(call host-suite,conformance-user,tools,$(CONFORMANCE)/run user real+virtual $(
 $(call guest-suite,conformance,$(CONFORMANCE_FILES),\
 	$(CONFORMANCE)/run kernel real+observed $(CONFORMANCE_ALL),--timeout 900,6.12)
 $(call guest-suite,conformance-short,$(CONFORMANCE_FILES),\
-	$(CONFORMANCE)/run kernel virtual $(wildcard $(CONFORMANCE)/generated/*/seed-[1-5].js),,\
-	6.1 rt latest debug)
+	$(CONFORMANCE)/run kernel virtual $(wildcard $(CONFORMANCE)/generated/*/seed-[1-5].js))
+CI_SUITES += conformance
 
 .PHONY: run-conformance
 

@@ -18,3 +18,4 @@ EXAMPLES_FILES := $(EXAMPLES) build/tests/examples/examples
 EXAMPLES_FLOOD := holds_its_frames_under_a_flood
 $(call guest-suite,examples,$(EXAMPLES_FILES),build/tests/examples/examples -T $(EXAMPLES_FLOOD))
 $(call count-suite,dashboard,$(EXAMPLES_FILES),build/tests/examples/examples -t $(EXAMPLES_FLOOD))
+CI_SUITES += dashboard

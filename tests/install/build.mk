@@ -8,6 +8,7 @@ $(call host-suite,docs-host,tools module-6.12 man,tests/install/commands)
 DOCS_FILES := tests/install/walk-through tests/vm/tap.sh $(wildcard *.md) docs bpf user/examples
 $(call guest-suite,docs,$(DOCS_FILES),tests/install/walk-through, \
 	--with jq --with perf --with trace-cmd --timeout 900,6.12)
+CI_SUITES += docs docs-host install install-system
 
 # These need root and download whole systems, so they are no part of any other target.
 INSTALL_LOGS := $(foreach suite,bookworm trixie,$(foreach test,debs source root newcomer, \

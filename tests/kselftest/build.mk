@@ -41,6 +41,7 @@ $(call kselftest-suite,kselftest-32,$(KSELFTEST_LIBRARY),m32,,6.12)
 KSELFTEST_SCALE := build/tests/kselftest/kselftest-scale
 $(call kselftest-suite,kselftest-scale,scale,plain,--timeout 1800,6.12)
 $(call guest-suite,scale,$(KSELFTEST_SCALE),$(KSELFTEST_SCALE)/evsched/scale -v kernel,,6.12)
+CI_SUITES += kselftest-32 scale
 SLOW_SUITES += kselftest-scale
 
 # The tests that need no module also run here, on the in-process engine under the sanitizers.

@@ -49,3 +49,4 @@ $(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools mod
 $(call guest-suite,outbox-parallel,$(call hazard-programs,outbox,plain),./hazard_outbox,--parallel)
 $(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)
 $(call hazard-suite,hazard-alloc,alloc,plain,debug)
+CI_SUITES += hazard-32 hazard-suspend

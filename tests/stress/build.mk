@@ -20,6 +20,7 @@ $(call guest-suite,soak,$(SOAK),$(SOAK) 100000)
 # Emulated CPUs that run at once find more races, but cannot switch tracepoints.
 $(call guest-suite,stress-parallel,$(STRESS),env NO_PROBES=1 $(STRESS) 10 3,--parallel)
 $(call guest-suite,soak-parallel,$(SOAK),env NO_PROBES=1 $(SOAK) 100000 3,--parallel)
+CI_SUITES += stress-parallel soak-parallel
 
 $(call guest-suite,stress-long,$(STRESS),$(STRESS) $(STRESS_SECONDS) $(STRESS_SEED),--timeout 1700,debug)
 $(call guest-suite,soak-long,$(SOAK),$(SOAK) 10000000,--timeout 1700,6.12)

@@ -19,3 +19,4 @@ $(foreach name,blame report report-size page trace why sched record-pace,\
 	$(eval CLI_TEST_FILES_$(name) := $(TRACE_TEST_FILES)))
 
 CLI_TEST_OPTIONS_record-pace := --count
+CI_SUITES += cli-record-pace
