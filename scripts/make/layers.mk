@@ -22,7 +22,7 @@ $(foreach name,$(LAYERS),$(foreach variant,plain san fuzz,$(eval $(call layer-ru
 
 PKGS_user/util := json-c
 PKGS_user/trace := json-c
-PKGS_user/probe := json-c libbpf libnl-genl-3.0
+PKGS_user/probe := json-c libbpf libdw libnl-genl-3.0
 PKGS_user/report := json-c
 PKGS_user/experiment := json-c inih
 

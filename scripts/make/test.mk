@@ -16,7 +16,8 @@ $(RESULTS)/$1@$2.tap: $3
 	$$(Q)scripts/run-suite $$@ $4
 endef
 
-in-guest = tests/vm/run --no-build $(addprefix --copy ,$1) $3 -- $2
+in-guest = tests/vm/run --no-build $(addprefix --copy ,$(filter-out build/srv/%,$1)) \
+	$(addprefix --srv ,$(filter build/srv/%,$1)) $3 -- $2
 
 # $(call host-suite,NAME,PREREQUISITES,COMMAND)
 host-suite = $(eval $(call suite-rule,$(strip $1),host,$2,$3))

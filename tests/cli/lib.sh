@@ -9,7 +9,8 @@
 #
 # The subject's build.mk may set, for the file NAME.sh:
 #	CLI_TEST_FILES_NAME	further files to build, and to copy into the guest
-#	CLI_TEST_OPTIONS_NAME	further options of tests/vm/run; --count runs it there alone
+#	CLI_TEST_OPTIONS_NAME	further options of tests/vm/run; --count runs it there alone,
+#				or on the kernels below if those are given
 #	CLI_TEST_KERNELS_NAME	the only kernels to run it on
 
 # Long enough for the debug kernel on a loaded machine; only a failing test waits this long.

@@ -6,13 +6,15 @@
  *	stream							what follows is another loop's
  *	bulk SHAPE COUNT					COUNT callbacks, of three events each
  *
+ * A stack is FUNCTION,FUNCTION..., the innermost first, with FUNCTION@FILE for one of a script.
  * The shapes are "ui", "backlog" (as many items wait as a loop can hold) and "labels" (all differ).
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "trace/codec.h"
-#include "trace/event.h"
+#include "trace/events.h"
+#include "trace/notes.h"
 #include "trace/record.h"
 #include "util/units.h"
 
@@ -20,6 +22,7 @@
 
 static struct recorder *root, *recorder;
 static struct evsched_event batch[BATCH];
+static struct notes notes;
 static size_t batched;
 static uint64_t seq, loop = 7;
 
@@ -57,19 +60,44 @@ static unsigned int named(const char *text, const char *(*name_of)(unsigned int)
 	exit(fail(STATUS_BAD_INPUT, "bad name '%s'", text));
 }
 
-static const char *type_name(unsigned int type)
+static const char *any_state_name(unsigned int state)
 {
-	static const char *const names[] = { "sched", "off-cpu", "sched-gap", "stop" };
-
-	if (type >= TRACE_EV_SCHED && type <= TRACE_EV_STOP)
-		return names[type - TRACE_EV_SCHED];
-	return event_type_name(type);
+	return state < TRACE_STATES ? trace_state_name(state) : "";
 }
 
-static void set(struct evsched_event *event, const char *key, const char *value)
+static void add_stack(char *frames)
+{
+	while (frames) {
+		char *source = strsep(&frames, ",");
+		const char *function = strsep(&source, "@");
+
+		notes_add_frame(&notes, source, function, source ?: "program");
+	}
+}
+
+static void emit_piece(const struct evsched_event *event, size_t count, void *arg)
+{
+	(void)count;
+	(void)arg;
+	emit(*event);
+}
+
+static void set(struct evsched_event *event, const char *key, char *value)
 {
 	if (!strcmp(key, "kind"))
-		event->kind = strcmp(value, "asleep") ? named(value, kind_name) : TRACE_OFF_ASLEEP;
+		event->kind = named(value, event_is_of_scheduler(event) ? any_state_name : kind_name);
+	else if (!strcmp(key, "payload"))
+		event->payload = value_of(value);
+	else if (!strcmp(key, "stack"))
+		add_stack(value);
+	else if (!strcmp(key, "call"))
+		notes_add(&notes, NOTE_CALL, value);
+	else if (!strcmp(key, "file"))
+		notes_add(&notes, NOTE_FILE, value);
+	else if (!strcmp(key, "peer"))
+		notes_add(&notes, NOTE_PEER, value);
+	else if (!strcmp(key, "cgroup"))
+		notes_add(&notes, NOTE_CGROUP, value);
 	else if (!strcmp(key, "prio"))
 		event->prio = named(value, prio_name);
 	else if (!strcmp(key, "id"))
@@ -92,7 +120,7 @@ static void set(struct evsched_event *event, const char *key, const char *value)
 
 static void one_event(const char *type, char *rest)
 {
-	struct evsched_event event = { .type = named(type, type_name) };
+	struct evsched_event event = { .type = named(type, event_type_name) };
 
 	event.time = value_of(strsep(&rest, " "));
 	while (rest) {
@@ -102,9 +130,10 @@ static void one_event(const char *type, char *rest)
 			evsched_label(event.label, rest);
 			break;
 		}
-		set(&event, key, strsep(&rest, " ") ?: "");
+		set(&event, key, strsep(&rest, " ") ?: (char[]){ "" });
 	}
-	emit(event);
+	notes_send(&notes, &event, emit_piece, NULL);
+	notes_clear(&notes);
 }
 
 static struct evsched_event bulk_item(const char *shape, uint64_t index)
@@ -170,7 +199,7 @@ static int end_stream(void)
 
 int main(int argc, char **argv)
 {
-	char line[256];
+	char line[4096];
 
 	if (argc != 2 || recorder_open(&root, argv[1]))
 		return fail(STATUS_BAD_INPUT, "usage: craft FILE");

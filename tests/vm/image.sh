@@ -74,7 +74,7 @@ make_initramfs() {
 make_job() {
 	local root=$tmp/root
 
-	mkdir -p "$root"/{bin,usr/bin,usr/lib,work}
+	mkdir -p "$root"/{bin,srv,usr/bin,usr/lib,work}
 	cp -R "$top/tests/vm/guest/." "$root/"
 	ln -s ../usr/bin/dash "$root/bin/sh"
 	ln -s ../usr/bin/bash "$root/bin/bash"
@@ -87,6 +87,7 @@ make_job() {
 	add_programs "$root"
 	add_copies "$root"
 	add_libraries "$root"
+	[ ${#served[@]} = 0 ] || cp -RH "${served[@]}" "$root/srv/"
 	[ -z "$overlay" ] || cp -R --remove-destination "$overlay/." "$root/"
 	{
 		echo "EVSCHED_VM_KERNEL=$kernel EVSCHED_VM_COUNT=$($count && echo 1) now=$EPOCHSECONDS"

@@ -2,16 +2,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/capability.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "commands.h"
+#include "probe/bpf.h"
 #include "probe/netlink.h"
+#include "probe/watch.h"
 #include "util/device.h"
 #include "util/file.h"
 #include "util/json.h"
@@ -165,31 +165,30 @@ static void check_timers(void)
 		say("timers", GOOD, NULL, "high resolution");
 }
 
-static bool capable(unsigned int capability)
+static void say_usable(const char *name, bool has_problem, const struct problem *problem,
+		       const char *feature)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = {};
-
-	return !syscall(SYS_capget, &header, data) &&
-	       (data[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
+	if (has_problem)
+		say(name, NOTE, problem->fix[0] ? problem->fix : NULL, "%s cannot work: %s", feature,
+		    problem->cause);
+	else
+		say(name, GOOD, NULL, "%s can work", feature);
 }
 
 static void check_bpf(void)
 {
-	if (access("/proc/sys/kernel/unprivileged_bpf_disabled", F_OK))
-		say("bpf", NOTE, "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS",
-		    "this kernel has no eBPF, which latency and --policy need");
-	else if (!capable(CAP_SYS_ADMIN) && !(capable(CAP_BPF) && capable(CAP_PERFMON)))
-		say("bpf", NOTE, "run those with sudo",
-		    "latency, --policy and the scheduler's part of why need root");
-	else
-		say("bpf", GOOD, NULL, "you may load probes and policies");
+	struct problem problem;
 
+	bpf_quiet();
+	say_usable("bpf", bpf_problem(true, &problem), &problem, "latency and --policy");
 	if (access("/sys/kernel/btf/vmlinux", F_OK))
 		say("btf", NOTE, "use a kernel with CONFIG_DEBUG_INFO_BTF",
-		    "the kernel does not describe its types, which the scheduler's part of why needs");
+		    "the kernel does not describe its types, which causes and attaching need");
 	else
 		say("btf", GOOD, NULL, "the kernel describes its types");
+	say_usable("causes", watch_problem(WATCH_MODULE_LOOP, &problem), &problem,
+		   "the causes and stacks of why and trace --sched");
+	say_usable("attach", watch_problem(WATCH_CGROUP, &problem), &problem, "--pid and --cgroup");
 }
 
 static void check_runner(void)

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "report/formats.h"
 #include "report/result/report.h"
+#include "trace/printer.h"
 
 static bool events;
 
@@ -28,10 +29,9 @@ static bool is_result(const char *path)
 	return result_sniff(head, size);
 }
 
-static void print_event(void *printer, struct trace_loop *loop __attribute__((unused)),
-			const struct evsched_event *event)
+static void print_event(void *printer, struct trace_loop *loop, const struct evsched_event *event)
 {
-	trace_print(printer, event, 1);
+	trace_print(printer, event, &loop->notes);
 }
 
 static void write_events(struct trace *trace, struct output *out)

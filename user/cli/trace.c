@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "probe/attach.h"
 #include "probe/bpf.h"
 #include "probe/follow.h"
 #include "trace/condition.h"
 #include "trace/flight.h"
+#include "trace/printer.h"
 #include "util/stop.h"
 
 #define KEEP_MIN     (64 << 10)
@@ -24,11 +26,18 @@ struct size_flag {
 	uint64_t max;
 };
 
-/* The events go to @flight if there is one, else to @recorder, else to @printer. */
+/*
+ * The events come from @attachment if there is one, and else from @loop through @reader. They go to
+ * @flight if there is one, else to @streams if that has a root, and else to @printer.
+ */
 struct tracer {
-	const struct loop_info *loop;
+	struct attachment *attachment;
+	struct loop_info loop;
+	struct follower follower;
+	int reader;
 	struct event_printer printer;
-	struct recorder *recorder;
+	struct notes notes;
+	struct streams streams;
 	struct flight *flight;
 	uint64_t lost;
 };
@@ -62,12 +71,12 @@ static void deliver(struct tracer *tracer, const struct evsched_event *events, s
 		tracer->lost += event_lost(&events[i]);
 	if (tracer->flight) {
 		flight_add(tracer->flight, events, count);
-	} else if (tracer->recorder) {
-		recorder_add(events, count, tracer->recorder);
-		if (recorder_error(tracer->recorder))
+	} else if (tracer->streams.root) {
+		streams_add(events, count, &tracer->streams);
+		if (tracer->streams.error)
 			stop_request();
 	} else {
-		trace_print(&tracer->printer, events, count);
+		trace_print_live(&tracer->printer, &tracer->notes, events, count);
 		fflush(tracer->printer.out->file);
 	}
 }
@@ -84,53 +93,56 @@ static void take(const struct evsched_event *events, size_t count, void *arg)
 	while (taken < count && !done)
 		done = conditions_step(&conditions, &events[taken++]);
 	deliver(tracer, events, taken);
-	if (done || (!count && !tracer->loop->virtual_clock && !conditions.held &&
+	if (done || (!count && !tracer->loop.virtual_clock && !conditions.held &&
 		     conditions_hang(&conditions, monotonic_now())))
 		stop_request();
 }
 
-static int follow_loop(struct tracer *tracer, struct follower *follower, int reader)
+static int follow_events(struct tracer *tracer)
 {
 	int status;
 
+	if (tracer->attachment)
+		remark("attached to %s%s", attach_target(tracer->attachment)->words.text,
+		       tracer->streams.root ? "; recording" : "");
+	else if (tracer->streams.root)
+		remark("recording loop '%s'", loop_title(tracer->loop.name, tracer->loop.id).text);
 	stop_after(shared.duration);
-	status = follow(follower, tracer->loop, reader);
-	if (conditions.held && conditions.id)
-		remark("'%s' held for item %" PRIu64, conditions.held->text, conditions.id);
-	else if (conditions.held)
-		remark("'%s' held for a frame", conditions.held->text);
-	else if (conditions.count)
-		remark("no condition held");
-	conditions_free(&conditions);
-	return status ?: event_loss_status(tracer->lost);
+	status = tracer->attachment ? attach_follow(tracer->attachment, take, tracer) :
+				      follow(&tracer->follower, &tracer->loop, tracer->reader);
+	status = status ?: event_loss_status(tracer->lost);
+	return conditions_close(&conditions, status);
 }
 
-static int record(struct tracer *tracer, struct follower *follower, int reader)
+static int record(struct tracer *tracer)
 {
-	const struct loop_title title = loop_title(tracer->loop->name, tracer->loop->id);
 	const bool piped = !strcmp(shared.output, "-");
 	const char *name = piped ? "standard output" : shared.output;
 	int status = STATUS_OK, err;
 
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	err = piped ? recorder_adopt(&tracer->recorder, STDOUT_FILENO) :
-		      recorder_open(&tracer->recorder, shared.output);
+	err = piped ? recorder_adopt(&tracer->streams.root, STDOUT_FILENO) :
+		      recorder_open(&tracer->streams.root, shared.output);
 	if (!err) {
 		if (conditions.count)
 			tracer->flight = flight_new(keep.bytes ?: KEEP_DEFAULT);
-		remark("recording loop '%s'", title.text);
-		status = follow_loop(tracer, follower, reader);
+		status = follow_events(tracer);
 		if (tracer->flight)
-			flight_save(tracer->flight, tracer->recorder);
-		err = recorder_close(tracer->recorder);
+			flight_save(tracer->flight, &tracer->streams);
+		err = streams_close(&tracer->streams);
 		if (!err && !piped && conditions.id)
 			hint("'evsched why %s %" PRIu64 "' explains its wait", name, conditions.id);
+		else if (!err && !piped && conditions.held)
+			hint("'evsched why %s' explains it", name);
 	}
+	if (err == -E2BIG)
+		return fail(STATUS_LACKING, "%s is whole, but ends early: a trace has room for %d loops",
+			    name, TRACE_STREAMS_MAX);
 	return !err || err == -EPIPE ? status : output_fail(name, -err);
 }
 
-static int print(struct tracer *tracer, struct follower *follower, int reader)
+static int print(struct tracer *tracer)
 {
 	struct output out;
 	int status = output_open(&out, shared.output);
@@ -139,7 +151,9 @@ static int print(struct tracer *tracer, struct follower *follower, int reader)
 		return status;
 	tracer->printer =
 		(struct event_printer){ .out = &out, .format = shared.format, .all = shared.all };
-	return output_close(&out, follow_loop(tracer, follower, reader));
+	status = follow_events(tracer);
+	notes_free(&tracer->notes);
+	return output_close(&out, status);
 }
 
 static int check_flags(bool recording)
@@ -150,48 +164,55 @@ static int check_flags(bool recording)
 		return fail(STATUS_BAD_INPUT, "a trace is not text; redirect it, or choose -f");
 	if (sched && shared.format == FORMAT_ORDER)
 		return fail(STATUS_BAD_INPUT, "-f order has no place for the events of --sched");
+	if (buffer.bytes && target_given())
+		return fail(STATUS_BAD_INPUT, "--buffer is for a loop of the module");
 	return STATUS_OK;
 }
 
-static int attach_scheduler(struct follower *follower, const struct loop_info *loop)
+static int open_loop(struct tracer *tracer, const char *name)
 {
-	int err;
+	const int status = netlink_get(name, &tracer->loop, NULL);
+	struct problem problem;
 
-	if (loop->virtual_clock)
+	if (status)
+		return status;
+	tracer->follower = (struct follower){ .take = take, .arg = tracer, .ticks = conditions.count };
+	if (sched && tracer->loop.virtual_clock)
 		return fail(STATUS_BAD_INPUT, "--sched needs a loop on the real clock");
-	err = scheduler_attach(&follower->scheduler, loop->id, loop->tid);
-	return err ? bpf_failed("the scheduler probe", err) : STATUS_OK;
+	if (sched)
+		tracer->follower.scheduler = scheduler_attach(&tracer->loop, &problem);
+	if (sched && !tracer->follower.scheduler)
+		return bpf_refused("load the scheduler probe", &problem);
+	return follow_open(&tracer->reader, &tracer->loop, buffer.bytes);
 }
 
-static int run_trace(int argc __attribute__((unused)), char **argv)
+static int run_trace(int argc, char **argv)
 {
 	const bool recording = shared.output && !shared.format_given;
-	struct loop_info loop;
-	struct tracer tracer = { .loop = &loop };
-	struct follower follower = { .take = take, .arg = &tracer, .ticks = conditions.count };
-	int reader, status;
+	struct tracer tracer = { .reader = -1 };
+	int status = check_flags(recording);
 
 	stop_on_signals();
-	status = check_flags(recording) ?: netlink_get(argv[0], &loop, NULL);
-	if (!status && sched)
-		status = attach_scheduler(&follower, &loop);
 	if (!status)
-		status = follow_open(&reader, &loop, buffer.bytes);
-	if (!status) {
-		status = (recording ? record : print)(&tracer, &follower, reader);
-		close(reader);
-	}
-	scheduler_free(follower.scheduler);
+		status = argc ? open_loop(&tracer, argv[0]) :
+				attach_open(&tracer.attachment, ATTACH_ALL);
+	if (!status)
+		status = (recording ? record : print)(&tracer);
+	if (tracer.reader >= 0)
+		close(tracer.reader);
+	scheduler_free(tracer.follower.scheduler);
+	attach_close(tracer.attachment);
 	return status;
 }
 
 static const struct flag flags[] = {
+	FLAGS_TARGET,
 	FLAG_DURATION("stop after this long (default: when the loop ends)"),
 	FLAG_FORMAT,
 	{ "output", 'o', "FILE", "record a trace in FILE; with -f, print to it", parse_text,
 	  &shared.output },
 	FLAG_ALL,
-	{ "sched", 0, NULL, "add the thread's time off the CPU (needs root)", NULL, &sched },
+	{ "sched", 0, NULL, "add the thread's causes and stacks (needs root)", NULL, &sched },
 	{ "stop-if", 0, "TEST", "stop at [LABEL.]wait>TIME, run>TIME or missed>N", parse_condition,
 	  &conditions },
 	{ "keep", 0, "SIZE", "with --stop-if, the past to save (default 32MiB)", parse_size,
@@ -204,10 +225,11 @@ static const struct flag flags[] = {
 const struct command cmd_trace = {
 	.name = "trace",
 	.args = "LOOP",
-	.summary = "print or record the ordering events of a live loop",
+	.summary = "print or record the ordering events of a live loop or program",
 	.about = "With --stop-if and -o it is a flight recorder: it keeps the recent past in\n"
 		 "memory and saves it at the end. Lost events give exit status 4.\n",
 	.examples = "evsched trace ui\n"
+		    "sudo evsched trace --pid 812 -d 10s -o node.trace\n"
 		    "evsched trace ui --sched -d 10s -o ui.trace\n"
 		    "evsched trace ui --stop-if 'wait>8ms' -o late.trace\n",
 	.flags = flags,

@@ -1,168 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A live loop is recorded to a temporary file, so that there is one way to explain a wait. */
-#include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
-#include "probe/follow.h"
-#include "probe/thread.h"
+#include "probe/netlink.h"
+#include "probe/target.h"
+#include "probe/vigil.h"
 #include "report/explain.h"
-#include "trace/record.h"
 #include "util/escape.h"
-#include "util/stop.h"
 #include "util/suggest.h"
-#include "util/words.h"
 
 #define JSON_VERSION  1
 #define ITEMS_MAX     1000
-#define WATCH_DEFAULT (5 * EVSCHED_SEC)
-/* How long a storm of jobs, or a thread outside its loop, must be seen to go on. */
-#define GRACE (200 * EVSCHED_MSEC)
-
-/**
- * struct watch - the watching of a live loop
- * @recorder: takes its events
- * @id: the item to wait for, or 0
- * @began: when, by our clock
- * @stuck: how long it had made no progress by then, if @suspect
- * @suspect: it had work to do, and has not got on with it since
- * @hung: and that has lasted
- * @running: the callback that ran when it began, or zeros
- * @thread: what the thread of a hung loop was doing; its state is 0 if that is not known
- */
-struct watch {
-	struct recorder *recorder;
-	uint64_t id;
-	uint64_t began;
-	uint64_t stuck;
-	bool suspect;
-	bool hung;
-	struct evsched_event running;
-	struct thread thread;
-};
 
 static uint64_t items = 1;
 
 static int parse_items(const char *text, void *value, struct error *error)
 {
 	return parse_bounded(text, 1, ITEMS_MAX, value, error);
-}
-
-static bool in_one_callback(const struct watch *watch)
-{
-	return watch->running.type && !event_in_checkpoint(&watch->running);
-}
-
-static bool ends_last_wait(const struct evsched_event *event)
-{
-	if (event->type == EVSCHED_EV_CANCEL)
-		return !(event->flags & EVSCHED_F_STALE);
-	return (event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_RUNNING) &&
-	       !(event->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH));
-}
-
-static void judge(struct watch *watch, const struct evsched_event *event)
-{
-	if (event->type == EVSCHED_EV_RUNNING) {
-		watch->running = *event;
-		watch->stuck = event->value;
-		watch->suspect = true;
-	} else if (event->type == EVSCHED_EV_WAITING) {
-		/* A healthy loop may hold frame and idle requests for long. */
-		if (in_one_callback(watch) || event->due > event->time ||
-		    (event->kind != EVSCHED_TASK && !event_in_checkpoint(event)))
-			return;
-		watch->stuck = max_u64(watch->stuck, event->time - event->due);
-		watch->suspect = true;
-	} else if (event_is_step(event)) {
-		watch->suspect &= event_in_checkpoint(event) && !in_one_callback(watch);
-		if (event->id != watch->running.id || event->type == EVSCHED_EV_END)
-			watch->running.type = 0;
-	}
-	if (watch->id && event->id == watch->id && ends_last_wait(event))
-		stop_request();
-}
-
-static void take(const struct evsched_event *events, size_t count, void *arg)
-{
-	struct watch *watch = arg;
-	const uint64_t watched = monotonic_now() - watch->began;
-
-	recorder_add(events, count, watch->recorder);
-	for (size_t i = 0; i < count; i++)
-		judge(watch, &events[i]);
-	if (watch->suspect && watch->stuck + watched >= HUNG_AFTER &&
-	    (watched >= GRACE || in_one_callback(watch) || watch->running.value >= HUNG_AFTER))
-		watch->hung = true;
-	if (watch->hung || recorder_error(watch->recorder))
-		stop_request();
-}
-
-static void attach_scheduler(struct follower *follower, const struct loop_info *loop)
-{
-	int err;
-
-	if (loop->virtual_clock || (loop->running.type && loop->running.value >= HUNG_AFTER))
-		return;
-	err = scheduler_attach(&follower->scheduler, loop->id, loop->tid);
-	if (err == -EPERM || (err && geteuid()))
-		remark("as root, each callback's time would be split into on the CPU, asleep and "
-		       "preempted, with the process that held the CPU");
-	else if (err)
-		remark("the scheduler probe, which needs a kernel with BTF, does not load: %s; "
-		       "callbacks are not split",
-		       strerror(-err));
-}
-
-static int record(struct watch *watch, const struct loop_info *loop)
-{
-	struct follower follower = { .take = take, .arg = watch, .ticks = true };
-	const uint64_t duration = shared.duration ?: WATCH_DEFAULT;
-	int reader, status;
-
-	attach_scheduler(&follower, loop);
-	status = follow_open(&reader, loop, 0);
-	if (!status) {
-		if (!loop->running.type || loop->running.value < HUNG_AFTER)
-			remark("watching loop '%s' for %s", loop_title(loop->name, loop->id).text,
-			       time_text(duration).text);
-		watch->began = monotonic_now();
-		stop_after(duration);
-		status = follow(&follower, loop, reader);
-		watch->running.value += monotonic_now() - watch->began;
-		close(reader);
-	}
-	scheduler_free(follower.scheduler);
-	if (watch->hung && !thread_read(&watch->thread, loop->tid))
-		watch->thread.state = 0;
-	return status;
-}
-
-static int watch_loop(struct watch *watch, struct trace *trace, const char *name)
-{
-	struct loop_info loop;
-	int fd, err, status;
-
-	stop_on_signals();
-	status = netlink_get(name, &loop, NULL) ?: trace_temporary(&fd);
-	if (status)
-		return status;
-	err = recorder_adopt(&watch->recorder, dup(fd));
-	if (!err) {
-		status = record(watch, &loop);
-		err = recorder_close(watch->recorder);
-	}
-	if (err)
-		status = fail(STATUS_LACKING, "cannot keep the events in a temporary file: %s",
-			      strerror(-err));
-	if (status) {
-		close(fd);
-		return status;
-	}
-	lseek(fd, 0, SEEK_SET);
-	return trace_adopt(trace, must(fdopen(fd, "r")), name);
 }
 
 /* A loop often has the name of its program or its directory, and neither is a trace. */
@@ -191,47 +46,54 @@ static const char *thread_state(const struct thread *thread)
 	}
 }
 
-static void print_hang(FILE *file, const struct watch *watch)
+static void print_hang(FILE *file, const struct vigil *vigil)
 {
-	const struct evsched_event *running = &watch->running;
+	const struct evsched_event *running = &vigil->running;
 
+	if (running->flags & TRACE_F_ATTACHED) {
+		fprintf(file, "The loop hangs: thread %llu of pid %u has not waited for at least %s.\n\n",
+			running->parent, running->pid, time_text(running->value).text);
+		return;
+	}
 	if (running->type)
 		fprintf(file, "The loop hangs: %s (%s, id %llu) has run for at least %s.\n",
 			escape_label(running->label, ESCAPE_TERMINAL).text,
 			item_origin(running).text, running->id, time_text(running->value).text);
 	else
 		fputs("The loop hangs: work is due, and no task starts.\n", file);
-	fprintf(file, "Its thread is %s%s%s.\n\n", thread_state(&watch->thread),
-		watch->thread.wchan[0] ? " in " : "", watch->thread.wchan);
+	fprintf(file, "Its thread is %s%s%s.\n\n", thread_state(&vigil->thread),
+		vigil->thread.wchan[0] ? " in " : "", vigil->thread.wchan);
 }
 
 static void print_json(struct output *out, const struct survey *survey, const struct trace *trace,
-		       const struct watch *watch)
+		       const struct vigil *vigil)
 {
 	struct json_object *document = must(json_object_new_object());
 
 	json_add_u64(document, "version", JSON_VERSION);
-	json_add_bool(document, "hung", watch->hung);
-	if (watch->hung)
-		json_add_text(document, "thread", thread_state(&watch->thread));
-	if (watch->hung && watch->running.type) {
+	json_add_bool(document, "hung", vigil->hung);
+	if (vigil->hung && !trace->attached)
+		json_add_text(document, "thread", thread_state(&vigil->thread));
+	if (vigil->hung && vigil->running.type) {
 		struct json_object *running = json_add_object(document, "running");
 
-		json_add_text(running, "label", watch->running.label);
-		json_add_u64(running, "id", watch->running.id);
-		json_add_u64(running, "run_ns", watch->running.value);
+		json_add_text(running, "label", vigil->running.label);
+		json_add_u64(running, "id", vigil->running.id);
+		json_add_u64(running, "run_ns", vigil->running.value);
 	}
 	explain_json(document, survey, trace);
 	json_print(out, document, FORMAT_JSON);
 }
 
 static void print_text(struct output *out, const struct survey *survey, const struct trace *trace,
-		       const struct watch *watch)
+		       const struct vigil *vigil)
 {
-	if (watch->hung)
-		print_hang(out->file, watch);
-	if (!survey->items.count && !survey->missed.count)
-		fputs("No item waited.\n", out->file);
+	if (vigil->hung)
+		print_hang(out->file, vigil);
+	if (!survey_wait_count(survey))
+		fputs(trace->attached ? "No file waited for 1ms, and no turn took that long.\n" :
+					"No item waited.\n",
+		      out->file);
 	explain_text(out, survey, trace);
 	trace_print_faults(trace, out);
 }
@@ -269,21 +131,25 @@ static int no_such_item(const struct survey *survey, const char *name, const cha
 	return STATUS_BAD_INPUT;
 }
 
-static int run_why(int argc, char **argv)
+static int run_why(int argc __attribute__((unused)), char **argv)
 {
 	struct survey survey = { .limit = items };
-	const bool file = is_file(argv[0]);
-	struct watch watch = {};
+	const char *source = target_given() ? NULL : *argv++, *item = *argv;
+	const bool file = source && is_file(source);
+	struct vigil vigil = {};
 	struct output out;
 	struct trace trace;
 	int status, ending;
 
-	if (argc > 1 && choose_item(&survey, argv[1]))
+	if (item && choose_item(&survey, item))
 		return STATUS_BAD_INPUT;
+	if (!source && survey.only)
+		return fail(STATUS_BAD_INPUT, "an attached program's items have no ids beforehand; "
+					      "give a label, such as 'read on tcp :8080'");
 	if (file && shared.duration)
-		return fail(STATUS_BAD_INPUT, "-d is for a live loop, and %s is a file", argv[0]);
-	watch.id = survey.only;
-	status = file ? trace_open(&trace, argv[0]) : watch_loop(&watch, &trace, argv[0]);
+		return fail(STATUS_BAD_INPUT, "-d is for a live loop, and %s is a file", source);
+	vigil.id = survey.only;
+	status = file ? trace_open(&trace, source) : vigil_keep(&vigil, &trace, source);
 	if (status)
 		return status;
 	status = trace_open_output(&trace, &out, shared.output);
@@ -291,22 +157,23 @@ static int run_why(int argc, char **argv)
 		return status;
 
 	survey_trace(&survey, &trace);
-	if (argc > 1 && !survey.items.count)
-		status = no_such_item(&survey, trace.name, argv[1], file);
+	if (item && !survey.items.count)
+		status = no_such_item(&survey, trace.name, item, file);
 	else
 		(shared.format == FORMAT_JSON ? print_json : print_text)(&out, &survey, &trace,
-									 &watch);
+									 &vigil);
 	status = output_close(&out, status);
 	if (!status && file && !trace.sched && on_real_clock(&survey))
 		remark("with 'evsched trace --sched', as root, a trace also tells time on the CPU, "
-		       "asleep and preempted");
+		       "asleep and preempted, with stacks");
 	survey_free(&survey);
 	ending = trace_close(&trace);
 	return status ?: ending;
 }
 
 static const struct flag flags[] = {
-	{ "number", 'n', "N", "explain the N longest waits and missed frames", parse_items,
+	FLAGS_TARGET,
+	{ "number", 'n', "N", "explain the N longest waits, frames and turns", parse_items,
 	  &items },
 	FLAG_DURATION("watch a live loop for this long (default 5s)"),
 	FLAG_FORMAT,
@@ -317,11 +184,12 @@ static const struct flag flags[] = {
 const struct command cmd_why = {
 	.name = "why",
 	.args = "LOOP|FILE [ID|LABEL]",
-	.summary = "say what made an item or a frame late",
+	.summary = "say what made a request, an item or a frame late",
 	.about = "Splits the longest wait, or that of one item or label, into parts that add up.\n"
-		 "As root it also tells time on the CPU, asleep and preempted. A hung loop is\n"
-		 "explained at once. A FILE is a trace, from 'evsched trace -o' or --record.\n",
-	.examples = "evsched why ui -d 10s\n"
+		 "As root it names each part's cause and function. A hung loop is explained at\n"
+		 "once. A FILE is a trace. --pid or --cgroup, in place of LOOP, needs no module.\n",
+	.examples = "sudo evsched why --pid 812\n"
+		    "evsched why ui -d 10s\n"
 		    "evsched why ui.trace -n 3 -f json\n"
 		    "evsched js --record app.trace app.js && evsched why app.trace autosave\n",
 	.flags = flags,

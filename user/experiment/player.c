@@ -223,11 +223,8 @@ void player_on_alarm(struct evsched_loop *loop, void *arg)
 
 static void pass_on(struct player *player, const struct evsched_event *events, size_t count)
 {
-	if (player->recorder) {
-		recorder_add(events, count, player->recorder);
-		if (recorder_error(player->recorder))
-			stop_request();
-	}
+	if (player->recorder)
+		recorder_add_live(events, count, player->recorder);
 	if (player->printer.out) {
 		pthread_mutex_lock(&printing);
 		event_print(&player->printer, events, count);

@@ -3,6 +3,8 @@
 #ifndef PROBE_BPF_H
 #define PROBE_BPF_H
 
+#include "util/message.h"
+
 /* Holds back libbpf's warnings from now on, and forgets those held so far. */
 void bpf_quiet(void);
 
@@ -14,5 +16,11 @@ void bpf_print_log(void);
  * and how to fix it. Returns the exit status.
  */
 int bpf_failed(const char *what, int err);
+
+/* Returns whether we may not load tracing programs, or ones that read the kernel's memory. */
+bool bpf_problem(bool reads_kernel, struct problem *problem);
+
+/* Says "cannot ACTION" and why, with the fix or else libbpf's warnings. Returns the exit status. */
+int bpf_refused(const char *action, const struct problem *problem);
 
 #endif

@@ -19,6 +19,8 @@
 
 struct following {
 	struct follower *follower;
+	struct loop_info loop;
+	uint64_t checked;
 	int reader;
 	size_t count;
 	struct evsched_event in[BATCH];
@@ -53,6 +55,7 @@ static void pass_on_scheduler(struct following *following, uint64_t until)
 static int read_batch(struct following *following)
 {
 	ssize_t bytes = read(following->reader, following->in, sizeof(following->in));
+	struct scheduler *scheduler = following->follower->scheduler;
 	int count;
 
 	if (bytes < 0)
@@ -60,13 +63,28 @@ static int read_batch(struct following *following)
 	following->follower->gone = !bytes;
 	count = bytes / sizeof(following->in[0]);
 	for (int i = 0; i < count; i++) {
-		const struct evsched_event *event = &following->in[i];
+		struct evsched_event *event = &following->in[i];
 
+		event_set_epoch(event);
+		if (scheduler && (event->type == EVSCHED_EV_SLEEP || event->type == EVSCHED_EV_WAKE))
+			scheduler_follow(scheduler, event->pid, event->time);
 		if (event_is_step(event))
 			pass_on_scheduler(following, event->time);
 		pass_on(following, event);
 	}
 	return count;
+}
+
+/* A loop that never sleeps has no event that says which thread runs it. */
+static void check_thread(struct following *following, uint64_t now)
+{
+	struct scheduler *scheduler = following->follower->scheduler;
+
+	if (!scheduler || now - following->checked < TICK || !following->loop.id)
+		return;
+	following->checked = now;
+	if (!netlink_refresh(&following->loop, NULL))
+		scheduler_follow(scheduler, following->loop.tid, now);
 }
 
 static int read_until_stopped(struct following *following)
@@ -79,6 +97,7 @@ static int read_until_stopped(struct following *following)
 
 		if (count < 0)
 			return count;
+		check_thread(following, now);
 		/* A step may be stamped a moment before it can be read. */
 		if (!count && now > TICK)
 			pass_on_scheduler(following, now - TICK);
@@ -94,7 +113,7 @@ static int read_until_stopped(struct following *following)
 }
 
 /* Takes what the reader held when the stop came, however fast the loop adds more. */
-static int drain(struct following *following, bool virtual_clock)
+static int drain(struct following *following, uint64_t id, bool virtual_clock)
 {
 	int batches = EVSCHED_READER_BYTES_MAX / sizeof(following->in) + 1, count;
 	uint64_t now;
@@ -107,11 +126,11 @@ static int drain(struct following *following, bool virtual_clock)
 	/* Only a reader that has caught up knows what the loop is doing now. */
 	if (count < BATCH && !following->follower->gone) {
 		if (following->follower->scheduler)
-			scheduler_detach(following->follower->scheduler);
+			scheduler_finish(following->follower->scheduler);
 		pass_on_scheduler(following, UINT64_MAX);
 		if (!virtual_clock)
 			pass_on(following,
-				&(struct evsched_event){ .type = TRACE_EV_STOP, .time = now });
+				&(struct evsched_event){ .type = TRACE_EV_STOP, .loop = id, .time = now });
 	}
 	flush(following);
 	return count < 0 ? count : 0;
@@ -136,8 +155,9 @@ int follow(struct follower *follower, const struct loop_info *loop, int reader)
 	int err;
 
 	following->follower = follower;
+	following->loop = *loop;
 	following->reader = reader;
-	err = read_until_stopped(following) ?: drain(following, loop->virtual_clock);
+	err = read_until_stopped(following) ?: drain(following, loop->id, loop->virtual_clock);
 	free(following);
 	if (err)
 		return fail(STATUS_LACKING, "cannot read the events of loop '%s': %s",

@@ -1,194 +1,162 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <bpf/bpf.h>
-#include <errno.h>
-#include <evsched.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-#include "bpf.h"
-#include "../../bpf/offcpu.h"
-#include "offcpu.skel.h"
 #include "scheduler.h"
-#include "thread.h"
-#include "trace/codec.h"
-#include "util/file.h"
-#include "util/message.h"
+#include "stack/memory.h"
+#include "threads.h"
+#include "trace/batch.h"
 #include "util/stop.h"
 
-#define INITIAL_PID_NAMESPACE 0xEFFFFFFCU
-
 /**
- * struct scheduler - an attached probe
- * @skeleton: its programs and maps
- * @ring: its records
- * @record: the next of them, if @held
- * @held: @record has been taken from @ring and not yet passed on
- * @detached: no more records will come
- * @own_pids: the probe's process ids are ours too
- * @offset: our clock less the probe's
- * @last: the end of the last record passed on
- * @lost: lost records that have been passed on
+ * struct scheduler - the attached probe
+ * @watch: it
+ * @threads: names its stacks
+ * @loop: the loop's id
+ * @tid: the thread that is followed
+ * @slot: that thread's place in the probe
+ * @confirmed: when the loop was last known to be in that thread
+ * @events: those made from the probe's records
+ * @passed: how many of them have been passed on
+ * @last: the time of the last record
+ * @lost: the lost records of @slot that have been reported
+ * @finished: no more records are taken
  */
 struct scheduler {
-	struct offcpu_bpf *skeleton;
-	struct ring_buffer *ring;
-	struct offcpu_record record;
-	bool held;
-	bool detached;
-	bool own_pids;
-	int64_t offset;
+	struct watch *watch;
+	struct threads *threads;
+	uint64_t loop;
+	uint32_t tid;
+	uint32_t slot;
+	uint64_t confirmed;
+	struct batch events;
+	size_t passed;
 	uint64_t last;
-	uint32_t lost;
+	uint64_t lost;
+	bool finished;
 };
 
-static bool in_initial_pid_namespace(void)
+static void add_gap(struct scheduler *scheduler, uint64_t from, uint64_t to, uint64_t lost)
 {
-	struct stat status;
-
-	return stat("/proc/self/ns/pid", &status) || status.st_ino == INITIAL_PID_NAMESPACE;
+	batch_add(&(struct evsched_event){ .type = TRACE_EV_SCHED_GAP,
+					   .loop = scheduler->loop,
+					   .due = from,
+					   .time = to,
+					   .value = lost },
+		  1, &scheduler->events);
 }
 
-static int64_t time_namespace_offset(void)
+static void count_lost(struct scheduler *scheduler, uint64_t lost, uint64_t time)
 {
-	struct phrase offset = read_fact("/proc/self/timens_offsets", "monotonic");
-	char *nanoseconds;
-	int64_t seconds = strtoll(offset.text, &nanoseconds, 10);
-
-	return seconds * (int64_t)EVSCHED_SEC + strtoll(nanoseconds, NULL, 10);
+	if (lost > scheduler->lost)
+		add_gap(scheduler, scheduler->last, time, lost - scheduler->lost);
+	scheduler->lost = lost;
+	scheduler->last = time;
 }
 
-/* The error makes libbpf return after this one record. */
-static int hold(void *arg, void *data, size_t size __attribute__((unused)))
+static void take(void *arg, const struct watch_header *header, const void *record)
 {
 	struct scheduler *scheduler = arg;
+	const struct notes *notes;
+	struct evsched_event event;
 
-	memcpy(&scheduler->record, data, sizeof(scheduler->record));
-	scheduler->held = true;
-	return -EAGAIN;
+	if (header->tid != scheduler->tid)
+		return;
+	scheduler->slot = header->slot;
+	count_lost(scheduler, header->lost, header->to);
+	notes = threads_take(scheduler->threads, header, record, &event);
+	if (notes)
+		notes_send(notes, &event, batch_add, &scheduler->events);
+	if (header->type == WATCH_JOINED)
+		batch_add(&(struct evsched_event){ .type = TRACE_EV_SCHED,
+						   .loop = scheduler->loop,
+						   .time = header->to },
+			  1, &scheduler->events);
 }
 
-static int load(struct scheduler *scheduler, uint64_t loop, uint32_t tid)
+static void drain(struct scheduler *scheduler)
 {
-	struct offcpu_bpf *skeleton = offcpu_bpf__open();
-	int err;
-
-	if (!skeleton)
-		return -errno;
-	scheduler->skeleton = skeleton;
-	skeleton->rodata->loop = loop;
-	err = offcpu_bpf__load(skeleton);
-	if (err)
-		return err;
-	scheduler->ring = ring_buffer__new(bpf_map__fd(skeleton->maps.records), hold, scheduler,
-					   NULL);
-	if (!scheduler->ring)
-		return -errno;
-
-	/* Otherwise the probe announces the thread, at the next callback. */
-	if (tid && scheduler->own_pids) {
-		skeleton->bss->since = monotonic_now() - scheduler->offset;
-		skeleton->bss->thread = (int)tid;
-		scheduler->record.to = skeleton->bss->since;
-		scheduler->record.state = OFFCPU_RUNNING;
-		scheduler->held = true;
-	}
-	return offcpu_bpf__attach(skeleton);
+	memory_refresh();
+	watch_drain(scheduler->watch, monotonic_now());
 }
 
-int scheduler_attach(struct scheduler **result, uint64_t loop, uint32_t tid)
+static void find_thread(struct scheduler *scheduler, uint32_t tid)
+{
+	scheduler->tid = tid;
+	watch_scan_tasks(scheduler->watch, WATCH_FIND, tid);
+	drain(scheduler);
+}
+
+struct scheduler *scheduler_attach(const struct loop_info *loop, struct problem *problem)
 {
 	struct scheduler *scheduler = must(calloc(1, sizeof(*scheduler)));
-	int err;
+	const struct watch_config config = {
+		.scope = WATCH_MODULE_LOOP,
+		.target = loop->id,
+		.explain = true,
+		.take = take,
+		.arg = scheduler,
+	};
 
-	scheduler->own_pids = in_initial_pid_namespace();
-	scheduler->offset = time_namespace_offset();
-	bpf_quiet();
-	err = load(scheduler, loop, tid);
-	if (err)
-		scheduler_free(scheduler);
+	scheduler->loop = loop->id;
+	if (loop->pid)
+		scheduler->watch = watch_open(&config, problem);
 	else
-		*result = scheduler;
-	return err;
+		problem_set(problem, "run this in the pid namespace of the loop, or one above it",
+			    "the loop's thread cannot be seen from here");
+	if (!scheduler->watch) {
+		free(scheduler);
+		return NULL;
+	}
+	scheduler->threads = threads_new(scheduler->watch);
+	scheduler->confirmed = monotonic_now();
+	/* A loop that has not run yet will most likely do so in the main thread. */
+	find_thread(scheduler, loop->tid ?: loop->pid);
+	return scheduler;
 }
 
-static void report_gap(struct scheduler *scheduler, uint32_t lost, uint64_t until,
-		       struct evsched_event *event)
+void scheduler_follow(struct scheduler *scheduler, uint32_t tid, uint64_t time)
 {
-	*event = (struct evsched_event){
-		.type = TRACE_EV_SCHED_GAP,
-		.loop = scheduler->skeleton->rodata->loop,
-		.due = scheduler->last,
-		.time = until,
-		.value = lost - scheduler->lost,
-	};
-	scheduler->lost = lost;
+	if (!tid || time < scheduler->confirmed || scheduler->finished)
+		return;
+	if (tid != scheduler->tid) {
+		scheduler->events.count = scheduler->passed;
+		time = monotonic_now();
+		add_gap(scheduler, scheduler->confirmed, time, 0);
+		find_thread(scheduler, tid);
+	}
+	scheduler->confirmed = time;
 }
 
 bool scheduler_next(struct scheduler *scheduler, uint64_t until, struct evsched_event *event)
 {
-	const struct offcpu_record *record = &scheduler->record;
+	struct batch *events = &scheduler->events;
 
-	if (!scheduler->held)
-		ring_buffer__consume(scheduler->ring);
-	if (!scheduler->held) {
-		if (!scheduler->detached || scheduler->skeleton->bss->lost == scheduler->lost)
-			return false;
-		report_gap(scheduler, scheduler->skeleton->bss->lost, monotonic_now(), event);
-		return true;
+	if (scheduler->passed == events->count && !scheduler->finished) {
+		scheduler->passed = 0;
+		events->count = 0;
+		drain(scheduler);
 	}
-	if (record->to + scheduler->offset > until)
+	if (scheduler->passed == events->count || events->list[scheduler->passed].time > until)
 		return false;
-	if (record->lost != scheduler->lost) {
-		report_gap(scheduler, record->lost, record->from + scheduler->offset, event);
-		return true;
-	}
-
-	scheduler->held = false;
-	scheduler->last = record->to + scheduler->offset;
-	*event = (struct evsched_event){
-		.type = TRACE_EV_SCHED,
-		.loop = scheduler->skeleton->rodata->loop,
-		.time = scheduler->last,
-	};
-	if (record->state == OFFCPU_RUNNING)
-		return true;
-	event->type = TRACE_EV_OFF_CPU;
-	event->due = record->from + scheduler->offset;
-	event->kind = record->state == OFFCPU_ASLEEP ? TRACE_OFF_ASLEEP : TRACE_OFF_RUNNABLE;
-	if (event->kind == TRACE_OFF_RUNNABLE) {
-		event->value = record->cpu;
-		event->pid = scheduler->own_pids ? record->pid : 0;
-		memcpy(event->label, record->comm, strnlen(record->comm, sizeof(record->comm)));
-	}
+	*event = events->list[scheduler->passed++];
 	return true;
 }
 
-void scheduler_detach(struct scheduler *scheduler)
+void scheduler_finish(struct scheduler *scheduler)
 {
-	struct offcpu_bpf *skeleton = scheduler->skeleton;
-	struct bpf_test_run_opts options = { .sz = sizeof(options),
-					     .flags = BPF_F_TEST_RUN_ON_CPU };
-	struct thread thread;
-
-	offcpu_bpf__detach(skeleton);
-	scheduler->detached = true;
-	if (skeleton->bss->state == OFFCPU_UNKNOWN) {
-		if (!thread_read(&thread, skeleton->bss->thread))
-			return;
-		skeleton->bss->state = thread.state == 'R' ? OFFCPU_RUNNABLE : OFFCPU_ASLEEP;
-		skeleton->bss->cpu = thread.cpu;
-	}
-	options.cpu = skeleton->bss->cpu;
-	if (bpf_prog_test_run_opts(bpf_program__fd(skeleton->progs.finish), &options))
-		skeleton->bss->lost++;
+	watch_scan_tasks(scheduler->watch, WATCH_REPORT, scheduler->tid);
+	drain(scheduler);
+	count_lost(scheduler, watch_slot(scheduler->watch, scheduler->slot)->loop.lost,
+		   monotonic_now());
+	scheduler->finished = true;
 }
 
 void scheduler_free(struct scheduler *scheduler)
 {
 	if (!scheduler)
 		return;
-	ring_buffer__free(scheduler->ring);
-	offcpu_bpf__destroy(scheduler->skeleton);
+	threads_free(scheduler->threads);
+	watch_close(scheduler->watch);
+	batch_free(&scheduler->events);
 	free(scheduler);
 }

@@ -1,22 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The loader of the scheduler probe, which turns its records into the events of a trace. */
+/* The watch probe on the thread of a loop of the module, as events to merge with the loop's own. */
 #ifndef PROBE_SCHEDULER_H
 #define PROBE_SCHEDULER_H
 
-#include <linux/evsched_event.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <evsched.h>
+
+#include "netlink.h"
+#include "util/message.h"
 
 struct scheduler;
 
-/* Follows the thread of a loop, at first @tid if that is not 0. Returns a negative errno. */
-int scheduler_attach(struct scheduler **scheduler, uint64_t loop, uint32_t tid);
+/* Returns NULL, with the @problem, if it fails. */
+struct scheduler *scheduler_attach(const struct loop_info *loop, struct problem *problem);
+
+/* The loop runs in thread @tid at @time. It may have passed there since the last call. */
+void scheduler_follow(struct scheduler *scheduler, uint32_t tid, uint64_t time);
 
 /* Takes the next event, if there is one that ended by @until. */
 bool scheduler_next(struct scheduler *scheduler, uint64_t until, struct evsched_event *event);
 
-/* Stops following. What the thread was doing becomes the last event. */
-void scheduler_detach(struct scheduler *scheduler);
+/* What the thread is doing becomes the last event. */
+void scheduler_finish(struct scheduler *scheduler);
 
 void scheduler_free(struct scheduler *scheduler);
 

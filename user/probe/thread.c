@@ -2,12 +2,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "thread.h"
 
 /* As proc(5) numbers the fields of stat. */
 #define STAT_STATE     3
-#define STAT_PROCESSOR 39
+#define STAT_START 22
 
 static void read_text(uint32_t tid, const char *name, char *text, size_t size)
 {
@@ -24,6 +25,7 @@ static void read_text(uint32_t tid, const char *name, char *text, size_t size)
 bool thread_read(struct thread *thread, uint32_t tid)
 {
 	char text[1024], *field;
+	struct timespec uptime;
 
 	read_text(tid, "wchan", thread->wchan, sizeof(thread->wchan));
 	if (!strcmp(thread->wchan, "0"))
@@ -35,9 +37,11 @@ bool thread_read(struct thread *thread, uint32_t tid)
 	if (!field || !field[1])
 		return false;
 	thread->state = field[2];
-	for (int i = STAT_STATE; field && i <= STAT_PROCESSOR; i++)
+	for (int i = STAT_STATE; field && i <= STAT_START; i++)
 		field = strchr(field + 1, ' ');
+	clock_gettime(CLOCK_BOOTTIME, &uptime);
 	if (field)
-		thread->cpu = strtoul(field, NULL, 10);
+		thread->began =
+			time(NULL) - uptime.tv_sec + strtol(field, NULL, 10) / sysconf(_SC_CLK_TCK);
 	return field;
 }

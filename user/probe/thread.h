@@ -5,10 +5,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 struct thread {
 	char state; /* the letter that ps shows */
-	unsigned int cpu; /* where it last ran */
+	time_t began; /* in seconds since the epoch */
 	char wchan[64]; /* the kernel function that it sleeps in; may be empty */
 };
 

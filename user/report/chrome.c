@@ -7,13 +7,14 @@
 #include "util/escape.h"
 #include "util/put.h"
 
-#define LINES_MAX 4096
+#define LINES_MAX 16384
 
 enum track {
 	TRACK_CALLBACKS = 1,
 	TRACK_FRAMES,
 	TRACK_POSTS,
 	TRACK_SCHEDULER,
+	TRACK_TURNS,
 	TRACKS
 };
 
@@ -27,6 +28,7 @@ struct chrome {
 struct loop_state {
 	struct queues queues;
 	struct frame frame;
+	struct evsched_event turn; /* the beginning of the open turn, or zeros */
 	uint64_t origin;
 	uint64_t post; /* the ordinal of the running item's post, or 0 */
 	uint64_t now; /* when the depths became what they are */
@@ -161,15 +163,48 @@ static char *put_frame(char *p, const struct chrome *chrome, const struct frame 
 
 static char *put_off_cpu(char *p, const struct chrome *chrome, const struct evsched_event *event)
 {
-	if (event->kind == TRACE_OFF_ASLEEP) {
-		p = begin_slice(p, chrome, TRACK_SCHEDULER, event->due, event->time, "\"asleep\"");
-		return put(p, ",\"cat\":\"sched\"}");
+	const struct notes *notes = &chrome->loop->notes;
+
+	p = begin_slice(p, chrome, TRACK_SCHEDULER, event->due, event->time,
+			escape_label(trace_state_name(event->kind), ESCAPE_JSON).text);
+	if (event->kind != TRACE_RUNNABLE) {
+		struct names names = {};
+		const struct part part = part_of(event, notes, &names);
+
+		p = escape(put(p, ",\"cat\":\"sched\",\"args\":{\"cause\":"),
+			   part_words(&part).text, sizeof(struct part_words), ESCAPE_JSON);
+		p = escape(put(p, ",\"in\":"), stack_words(part.stack).text,
+			   sizeof(struct stack_words), ESCAPE_JSON);
+		names_free(&names);
+		return put(p, "}}");
 	}
-	p = begin_slice(p, chrome, TRACK_SCHEDULER, event->due, event->time, "\"runnable\"");
 	p = put_number(put(p, ",\"cat\":\"sched\",\"args\":{\"cpu\":"), event->value);
 	p = put_number(put(p, ",\"pid\":"), event->pid);
 	return put(put(put(p, ",\"held_by\":"), escape_label(event->label, ESCAPE_JSON).text),
 		   "}}");
+}
+
+static char *put_sample(char *p, const struct chrome *chrome, const struct evsched_event *event)
+{
+	struct names names = {};
+	const struct part part = part_of(event, &chrome->loop->notes, &names);
+
+	p = begin(p, chrome, "i", TRACK_SCHEDULER, event->time,
+		  escape_label(trace_state_name(event->kind), ESCAPE_JSON).text);
+	p = escape(put(p, ",\"cat\":\"sample\",\"s\":\"t\",\"args\":{\"in\":"),
+		   stack_words(part.stack).text, sizeof(struct stack_words), ESCAPE_JSON);
+	names_free(&names);
+	return put(p, "}}");
+}
+
+static char *put_turn(char *p, const struct chrome *chrome, struct evsched_event *turn,
+		      uint64_t end)
+{
+	if (!turn->type)
+		return p;
+	turn->type = 0;
+	p = begin_slice(p, chrome, TRACK_TURNS, turn->time, end, "\"turn\"");
+	return put(put_number(put(p, ",\"cat\":\"turn\",\"args\":{\"turn\":"), turn->id), "}}");
 }
 
 static char *put_unfinished(char *p, const struct chrome *chrome, uint64_t end)
@@ -214,6 +249,15 @@ static void put_event(void *arg, struct trace_loop *loop, const struct evsched_e
 	case TRACE_EV_OFF_CPU:
 		p = put_off_cpu(p, chrome, event);
 		break;
+	case TRACE_EV_SAMPLE:
+		p = put_sample(p, chrome, event);
+		break;
+	case TRACE_EV_TURN:
+		state->turn = *event;
+		break;
+	case TRACE_EV_TURN_END:
+		p = put_turn(p, chrome, &state->turn, event->time);
+		break;
 	case EVSCHED_EV_GAP:
 	case TRACE_EV_SCHED_GAP:
 		p = begin(p, chrome, "i", TRACK_CALLBACKS, state->now, "\"events lost\"");
@@ -229,7 +273,7 @@ static void put_name(const struct chrome *chrome, const char *of, enum track tra
 {
 	char text[LINES_MAX], *p = begin(text, chrome, "M", track, 0, of);
 
-	p = escape(put(p, ",\"args\":{\"name\":"), name, EVSCHED_LABEL_SIZE + sizeof("loop"),
+	p = escape(put(p, ",\"args\":{\"name\":"), name, sizeof(struct loop_words),
 		   ESCAPE_JSON);
 	send(chrome, text, put(p, "}}"));
 }
@@ -241,10 +285,10 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 		[TRACK_FRAMES] = "frames",
 		[TRACK_POSTS] = "posts",
 		[TRACK_SCHEDULER] = "off the CPU",
+		[TRACK_TURNS] = "turns",
 	};
 	struct loop_state *state = loop->state;
 	struct chrome *chrome = arg;
-	char name[EVSCHED_LABEL_SIZE + sizeof("loop")];
 
 	queues_init(&state->queues);
 	state->origin = loop->identity.flags & EVSCHED_F_VIRTUAL ? 0 : chrome->origin;
@@ -254,9 +298,7 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 					       "\",\"pid\":%u,\"tid\":%u%05u,\"ts\":",
 					       loop->stream + 1, track, loop->stream + 1);
 	chrome->loop = loop;
-	snprintf(name, sizeof(name), "loop %s",
-		 loop_title(loop->identity.label, loop->identity.loop).text);
-	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS, name);
+	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS, loop_words(&loop->identity).text);
 	for (enum track track = TRACK_CALLBACKS; track < TRACKS; track++)
 		put_name(chrome, "\"thread_name\"", track, tracks[track]);
 }
@@ -269,6 +311,7 @@ static void end_loop(void *arg, struct trace_loop *loop)
 
 	chrome->loop = loop;
 	p = put_unfinished(put_depths(text, chrome, state), chrome, loop->last);
+	p = put_turn(p, chrome, &state->turn, loop->last);
 	if (state->frame.opening.type)
 		p = put_frame(p, chrome, &state->frame);
 	send(chrome, text, p);

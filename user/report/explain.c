@@ -1,72 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <string.h>
+#include <time.h>
 
 #include "explain.h"
 #include "report/page/page.h"
 #include "util/escape.h"
 #include "util/units.h"
 
-#define TEXT_SIZE 256
+#define TEXT_SIZE 1024
 /* In words, what is below this part of the wait gets no detail. The JSON has it all. */
 #define BRIEF_DIVISOR 100
-
-/* One leaf of a share. The parts of all the shares add up to the wait. */
-struct part {
-	const char *cause;
-	const char *words;
-	uint64_t ns;
-	const struct holder *holder;
-};
-
-#define PARTS_MAX (SPENT_WAYS + SHARE_HOLDERS + 1)
 
 /* Receives text that is not escaped yet. @label is the callback's, if the line is about one. */
 typedef void (*line_sink)(void *arg, uint64_t ns, bool within, const char *label, const char *text);
 
-static const struct {
-	const char *cause;
-	const char *words;
-} activities[ACTIVITIES] = {
-	[ACTIVITY_CALLBACK] = { "callback", "" },
-	[ACTIVITY_WAKEUP] = { "wakeup", "wake-up of the loop's thread" },
-	[ACTIVITY_TIMER] = { "timer", "late timer interrupt" },
-	[ACTIVITY_HELD] = { "held", "held back until an idle period or a visible frame" },
-	[ACTIVITY_LATE_POST] = { "late-post", "posted after it was due" },
-	[ACTIVITY_LOST] = { "lost", "unknown: events were lost" },
-	[ACTIVITY_BETWEEN] = { "unattributed", "unattributed: outside any callback" },
-	[ACTIVITY_UNSEEN] = { "unattributed", "unattributed: before the trace began" },
+static const char *const activities[ACTIVITIES] = {
+	[ACTIVITY_WAKEUP] = "wake-up of the loop's thread",
+	[ACTIVITY_TIMER] = "late timer interrupt",
+	[ACTIVITY_HELD] = "held back until an idle period or a visible frame",
+	[ACTIVITY_LATE_POST] = "posted after it was due",
+	[ACTIVITY_LOST] = "unknown: events were lost",
+	[ACTIVITY_BETWEEN] = "unattributed: outside any callback",
+	[ACTIVITY_UNSEEN] = "unattributed: before the trace began",
+	[ACTIVITY_BRIEF_TURNS] = "behind turns of under 1ms each",
+	[ACTIVITY_POOL] = "unattributed: one thread of the pool had it, while another was free",
 };
-
-static size_t split(const struct share *share, struct part parts[PARTS_MAX])
-{
-	const bool callback = share->key.activity == ACTIVITY_CALLBACK;
-	const char *cause = activities[share->key.activity].cause;
-	struct part all[PARTS_MAX] = {
-		{ cause,
-		  share->key.activity == ACTIVITY_WAKEUP ? "the wake-up itself" : "not split",
-		  share->spent[SPENT_UNSPLIT], NULL },
-		{ callback ? "cpu" : cause, "on the CPU", share->spent[SPENT_CPU], NULL },
-		{ "asleep", "asleep", share->spent[SPENT_ASLEEP], NULL },
-		{ "preempted", "preempted briefly", share->other_holders, NULL },
-	};
-	size_t count = 0;
-
-	for (size_t i = 0; i < SHARE_HOLDERS; i++)
-		all[SPENT_WAYS + 1 + i] = (struct part){ "preempted",
-							 "runnable, on an idle or unknown CPU",
-							 share->holders[i].ns, &share->holders[i] };
-	for (const struct part *part = all; part < all + PARTS_MAX; part++) {
-		size_t place;
-
-		if (!part->ns)
-			continue;
-		for (place = count++; place && parts[place - 1].ns < part->ns; place--)
-			parts[place] = parts[place - 1];
-		parts[place] = *part;
-	}
-	return count;
-}
 
 static const char *shown(const char *label)
 {
@@ -92,7 +51,7 @@ struct item_origin item_origin(const struct evsched_event *event)
 	return origin;
 }
 
-static const char *plural_kind(const struct share_key *key)
+const char *share_plural(const struct wait *wait, const struct share *share)
 {
 	static const char *const names[EVSCHED_KINDS] = {
 		[EVSCHED_TASK] = "tasks",	   [EVSCHED_JOB] = "jobs",
@@ -100,76 +59,110 @@ static const char *plural_kind(const struct share_key *key)
 		[EVSCHED_IDLE] = "idle callbacks", [EVSCHED_PAINT] = "paints",
 	};
 
-	return key->summed == SUMMED_ALL ? "callbacks" : names[key->kind];
+	if (loop_is_attached(wait->loop))
+		return "turns";
+	return share->key.summed == SUMMED_ALL ? "callbacks" : names[share->key.kind];
+}
+
+static bool has_earlier_turn(const struct wait *wait, const struct share *share)
+{
+	while (share-- > wait->shares)
+		if (share->key.activity == ACTIVITY_CALLBACK)
+			return true;
+	return false;
 }
 
 static void share_words(char text[TEXT_SIZE], const struct wait *wait, const struct share *share)
 {
 	const struct share_key *key = &share->key;
 	const struct item_origin sender = sender_words(key->outside, key->pid);
-	const char *verb = wait->outcome == WAIT_FRAME ? "in" : "behind";
+	const char *verb = wait_is_of_item(wait) ? "behind" : "in";
 
 	if (key->activity != ACTIVITY_CALLBACK)
-		snprintf(text, TEXT_SIZE, "%s", activities[key->activity].words);
+		snprintf(text, TEXT_SIZE, "%s", activities[key->activity]);
+	else if (loop_is_attached(wait->loop) && share->count <= 1)
+		snprintf(text, TEXT_SIZE, "%s %s turn of %s (pid %u)", verb,
+			 has_earlier_turn(wait, share) ? "another" : "one",
+			 wait->loop->identity.label, key->pid ?: wait->loop->identity.pid);
+	else if (loop_is_attached(wait->loop))
+		snprintf(text, TEXT_SIZE, "%s %" PRIu64 " shorter turns of %s", verb, share->count,
+			 loop_words(&wait->loop->identity).text);
 	else if (share->count <= 1 && key->summed != SUMMED_ALL)
 		snprintf(text, TEXT_SIZE, "%s %s (%s%s)", verb,
 			 shown(key->summed ? share->largest : key->label), kind_name(key->kind),
 			 sender.text);
 	else if (key->summed)
 		snprintf(text, TEXT_SIZE, "%s %" PRIu64 " small %s%s, such as %s", verb,
-			 share->count, plural_kind(key), sender.text, shown(share->largest));
+			 share->count, share_plural(wait, share), sender.text, shown(share->largest));
 	else
 		snprintf(text, TEXT_SIZE, "%s %s (%" PRIu64 " %s%s)", verb, shown(key->label),
-			 share->count, plural_kind(key), sender.text);
+			 share->count, share_plural(wait, share), sender.text);
 }
 
-static void part_words(char *text, size_t size, const struct part *part)
+static void part_line(char *text, size_t size, const struct share *share, const struct part *part)
 {
-	if (part->holder && part->holder->name[0])
-		snprintf(text, size, "preempted by %s (pid %u)", part->holder->name,
-			 part->holder->pid);
+	const char *joint = part->state == TRACE_ON_CPU ? " in " : ", in ";
+
+	if (part->state == PART_UNSPLIT && share->key.activity == ACTIVITY_WAKEUP)
+		snprintf(text, size, "the wake-up itself");
 	else
-		snprintf(text, size, "%s", part->words);
+		snprintf(text, size, "%s%s%s", part_words(part).text, part->stack ? joint : "",
+			 part->stack ? stack_words(part->stack).text : "");
 }
 
-/* Nearly every long callback is preempted for moments by the kernel's workers, and by us. */
-static void sum_brief_holders(struct share *share, const struct wait *wait)
+/* Nearly every long callback loses moments to interrupts, to the kernel's workers and to us. */
+static void each_part(const struct wait *wait, const struct share *share, line_sink sink, void *arg)
 {
-	for (struct holder *holder = share->holders; holder < share->holders + SHARE_HOLDERS;
-	     holder++) {
-		if (holder->ns < wait->ns / BRIEF_DIVISOR) {
-			share->other_holders += holder->ns;
-			holder->ns = 0;
+	const struct part *part = share->parts.list, *end = part + share->parts.count;
+	uint64_t preempted = 0, others = 0;
+	char text[TEXT_SIZE];
+
+	for (; part < end; part++) {
+		if (part->ns >= wait->ns / BRIEF_DIVISOR) {
+			part_line(text, sizeof(text), share, part);
+			sink(arg, part->ns, true, NULL, text);
+		} else if (part->state == TRACE_RUNNABLE) {
+			preempted += part->ns;
+		} else {
+			others += part->ns;
 		}
 	}
+	if (preempted)
+		sink(arg, preempted, true, NULL, "preempted briefly");
+	if (others)
+		sink(arg, others, true, NULL, "other brief causes");
 }
 
 static void each_line(const struct wait *wait, line_sink sink, void *arg)
 {
-	for (size_t i = 0; i < wait->share_count; i++) {
-		struct share share = wait->shares[i];
-		const bool named = share.key.activity == ACTIVITY_CALLBACK && !share.key.summed;
-		struct part parts[PARTS_MAX];
+	for (const struct share *share = wait->shares; share < wait->shares + wait->share_count;
+	     share++) {
+		const bool named = share->key.activity == ACTIVITY_CALLBACK && !share->key.summed;
+		const struct part *first = share->parts.list;
+		const bool alone = share->parts.count == 1;
+		const bool split = share->ns >= wait->ns / BRIEF_DIVISOR &&
+				   !(alone && first->state == PART_UNSPLIT);
 		char text[TEXT_SIZE], *end;
-		size_t count = 0;
 
-		sum_brief_holders(&share, wait);
-		if (share.spent[SPENT_UNSPLIT] < share.ns && share.ns >= wait->ns / BRIEF_DIVISOR)
-			count = split(&share, parts);
-		share_words(text, wait, &share);
-		if (count == 1) {
+		share_words(text, wait, share);
+		if (split && alone && !first->stack) {
 			end = stpcpy(text + strlen(text), ", ");
-			part_words(end, text + sizeof(text) - end, &parts[--count]);
+			part_line(end, text + sizeof(text) - end, share, first);
 		}
-		sink(arg, share.ns, false, named ? share.key.label : NULL, text);
-		for (const struct part *part = parts; part < parts + count; part++) {
-			part_words(text, sizeof(text), part);
-			sink(arg, part->ns, true, NULL, text);
-		}
+		sink(arg, share->ns, false, named ? share->key.label : NULL, text);
+		if (split && (!alone || first->stack))
+			each_part(wait, share, sink, arg);
 	}
 }
 
-static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace)
+static const char *bound_words(const struct evsched_event *event)
+{
+	if (event->flags & TRACE_F_AT_LEAST)
+		return "at least ";
+	return event->flags & EVSCHED_F_APPROX ? "at most " : "";
+}
+
+static void print_item_title(FILE *file, const struct wait *wait)
 {
 	static const char *const endings[] = {
 		[WAIT_STARTED] = "",
@@ -177,29 +170,81 @@ static void title_words(char text[TEXT_SIZE], const struct wait *wait, const str
 		[WAIT_CANCELLED] = " and was cancelled",
 		[WAIT_DROPPED] = " and was dropped with its loop",
 	};
-	const struct evsched_event *event = &wait->event, *loop = &wait->loop->identity;
-	int length;
+	const struct evsched_event *event = &wait->event;
+	const bool attached = loop_is_attached(wait->loop);
 
-	if (wait->outcome == WAIT_FRAME)
-		length = snprintf(text, TEXT_SIZE, "frame %llu took %s of a budget of %s",
-				  event->id, time_text(wait->ns).text,
-				  time_text(event->value).text);
-	else
-		length = snprintf(text, TEXT_SIZE, "%s (%s, id %llu) waited %s%s%s",
-				  shown(event->label), item_origin(event).text, event->id,
-				  event->flags & EVSCHED_F_APPROX ? "at most " : "",
-				  time_text(wait->ns).text, endings[wait->outcome]);
-	if (wait->from >= wait->loop->origin)
-		length += snprintf(text + length, TEXT_SIZE - length, ", due at %.6fs",
-				   (double)(wait->from - wait->loop->origin) / EVSCHED_SEC);
-	if (trace->loop_count > 1)
-		snprintf(text + length, TEXT_SIZE - length, ", in loop %s",
-			 loop_title(loop->label, loop->loop).text);
+	fputs(shown(event->label), file);
+	if (!attached)
+		fprintf(file, " (%s, id %llu)", item_origin(event).text, event->id);
+	if (wait->peer)
+		fprintf(file, " from %s", wait->peer);
+	fprintf(file, " waited %s%s%s", bound_words(event), time_text(wait->ns).text,
+		attached && wait->outcome == WAIT_PENDING ? " and still waits" :
+							    endings[wait->outcome]);
 }
 
-static size_t wait_count(const struct survey *survey)
+static void print_turn_title(FILE *file, const struct wait *wait)
 {
-	return survey->items.count + survey->missed.count;
+	const uint64_t late = turn_timer_lateness(&wait->event, wait->from + wait->ns);
+
+	fprintf(file, "a turn of %s (pid %u) %s %s%s", wait->loop->identity.label, wait->event.pid,
+		wait->outcome == WAIT_TURN ? "took" : "has taken", bound_words(&wait->event),
+		time_text(wait->ns).text);
+	if (late)
+		fprintf(file, " and made its next timer about %s late (an estimate)",
+			time_text(late).text);
+}
+
+/* In the reader's time zone, with the date unless that is today. */
+static void print_time_of_day(FILE *file, uint64_t unix_ns)
+{
+	const time_t now = time(NULL), then = (time_t)(unix_ns / EVSCHED_SEC);
+	struct tm today, day;
+	char text[64];
+
+	if (!localtime_r(&now, &today) || !localtime_r(&then, &day))
+		return;
+	strftime(text, sizeof(text),
+		 day.tm_year == today.tm_year && day.tm_yday == today.tm_yday ? "%T" : "%F %T", &day);
+	fprintf(file, ", at %s.%03u", text, (unsigned int)(unix_ns % EVSCHED_SEC / EVSCHED_MSEC));
+}
+
+static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace)
+{
+	const struct evsched_event *event = &wait->event, *loop = &wait->loop->identity;
+	const bool attached = loop_is_attached(wait->loop);
+	FILE *file = must(fmemopen(text, TEXT_SIZE, "w"));
+
+	if (wait->outcome == WAIT_FRAME)
+		fprintf(file, "frame %llu took %s of a budget of %s", event->id,
+			time_text(wait->ns).text, time_text(event->value).text);
+	else if (wait_is_of_item(wait))
+		print_item_title(file, wait);
+	else
+		print_turn_title(file, wait);
+	if (!attached && wait->from >= wait->loop->origin)
+		fprintf(file, ", due at %.6fs",
+			(double)(wait->from - wait->loop->origin) / EVSCHED_SEC);
+	if (loop->payload)
+		print_time_of_day(file, wait->from + loop->payload);
+	if (!attached && trace->loop_count > 1)
+		fprintf(file, ", in %s", loop_words(loop).text);
+	fclose(file);
+}
+
+/* A turn needs no words of its own if most of it has been explained as part of an item's wait. */
+static bool is_told(const struct survey *survey, const struct wait *turn)
+{
+	for (size_t i = 0; turn->outcome == WAIT_TURN && i < survey->items.count; i++) {
+		const struct wait *item = &survey->items.waits[i];
+
+		if (item->loop == turn->loop &&
+		    time_between(max_u64(item->from, turn->from),
+				 min_u64(item->from + item->ns, turn->from + turn->ns)) >=
+			    turn->ns / 2)
+			return true;
+	}
+	return false;
 }
 
 struct text_sink {
@@ -219,17 +264,28 @@ static void print_line(void *arg, uint64_t ns, bool within,
 	fprintf(file, "%s\n", within ? colour(sink->out, COLOUR_OFF) : "");
 }
 
+/* Items come first, unless a turn that none of them waited for is longer than they all are. */
 void explain_text(struct output *out, const struct survey *survey, const struct trace *trace)
 {
-	for (size_t i = 0; i < wait_count(survey); i++) {
-		const struct wait *wait = &survey->items.waits[i];
+	const size_t count = survey_wait_count(survey);
+	const struct wait *other = survey->missed.waits;
+	const bool turns_first = survey->missed.count && other->outcome != WAIT_FRAME &&
+				 other->ns > survey->items.waits->ns && !is_told(survey, other);
+	const char *gap = "";
+
+	for (size_t i = 0; i < count; i++) {
+		const struct wait *wait =
+			&survey->items.waits[(i + (turns_first ? survey->items.count : 0)) % count];
 		char title[TEXT_SIZE];
 
+		if (is_told(survey, wait))
+			continue;
 		title_words(title, wait, trace);
-		fprintf(out->file, "%s%s", i ? "\n" : "", colour(out, COLOUR_BOLD));
+		fprintf(out->file, "%s%s", gap, colour(out, COLOUR_BOLD));
 		escape_print(out->file, title, ESCAPE_TERMINAL);
 		fprintf(out->file, "%s\n", colour(out, COLOUR_OFF));
 		each_line(wait, print_line, &(struct text_sink){ out, wait });
+		gap = "\n";
 	}
 }
 
@@ -247,13 +303,14 @@ static void add_page_line(void *lines, uint64_t ns, bool within, const char *lab
 
 void explain_page(struct json_object *page, const struct survey *survey, const struct trace *trace)
 {
-	for (size_t i = 0; i < wait_count(survey); i++) {
+	for (size_t i = 0; i < survey_wait_count(survey); i++) {
 		const struct wait *wait = &survey->items.waits[i];
 		struct json_object *section;
 		char title[TEXT_SIZE];
 
 		if (i == survey->items.count)
-			page_heading(page, "Worst missed frames");
+			page_heading(page, wait->outcome == WAIT_FRAME ? "Worst missed frames" :
+ "Longest turns");
 		else if (!i)
 			page_heading(page, "Worst waits");
 		section = page_section(page, "explanation");
@@ -265,101 +322,4 @@ void explain_page(struct json_object *page, const struct survey *survey, const s
 		json_add_u64(section, "ns", wait->ns);
 		each_line(wait, add_page_line, json_add_array(section, "lines"));
 	}
-}
-
-static void add_part(struct json_object *parts, const struct share *share, const struct part *part)
-{
-	const struct share_key *key = &share->key;
-	struct json_object *object = json_add_object(parts, NULL);
-	char label[EVSCHED_LABEL_SIZE];
-
-	if (key->summed)
-		snprintf(label, sizeof(label), "small %s", plural_kind(key));
-	else
-		memcpy(label, key->label, sizeof(label));
-
-	json_add_text(object, "cause", part->cause);
-	if (!strcmp(part->cause, "preempted")) {
-		json_add_text(object, "label", part->holder ? part->holder->name : "");
-		json_add_u64(object, "ns", part->ns);
-		json_add_u64(object, "pid", part->holder ? part->holder->pid : 0);
-		if (key->activity == ACTIVITY_CALLBACK)
-			json_add_text(object, "callback", label);
-		return;
-	}
-	json_add_text(object, "label", label);
-	json_add_u64(object, "ns", part->ns);
-	if (key->activity != ACTIVITY_CALLBACK)
-		return;
-	json_add_u64(object, "count", share->count);
-	if (key->summed)
-		json_add_text(object, "largest", share->largest);
-	if (key->summed != SUMMED_ALL) {
-		json_add_text(object, "queue", kind_name(key->kind));
-		json_add_u64(object, "pid", key->pid);
-	}
-}
-
-static int larger_part_first(const void *left, const void *right)
-{
-	struct json_object *const *a = left, *const *b = right;
-
-	return falling(json_object_get_uint64(json_object_object_get(*a, "ns")),
-		       json_object_get_uint64(json_object_object_get(*b, "ns")));
-}
-
-static void add_wait(struct json_object *object, const struct wait *wait)
-{
-	static const char *const outcomes[] = {
-		[WAIT_STARTED] = "started",
-		[WAIT_PENDING] = "waiting",
-		[WAIT_CANCELLED] = "cancelled",
-		[WAIT_DROPPED] = "dropped",
-	};
-	const struct evsched_event *event = &wait->event;
-	struct json_object *array;
-
-	if (wait->outcome == WAIT_FRAME) {
-		json_add_u64(object, "frame", event->id);
-		json_add_u64(object, "spent_ns", wait->ns);
-		json_add_u64(object, "budget_ns", event->value);
-		json_add_u64(object, "missed", event->missed);
-	} else {
-		json_add_text(object, "label", event->label);
-		json_add_u64(object, "wait_ns", wait->ns);
-		json_add_u64(object, "id", event->id);
-		json_add_text(object, "queue", kind_name(event->kind));
-		if (event->kind == EVSCHED_TASK)
-			json_add_text(object, "prio", prio_name(event->prio));
-		json_add_u64(object, "pid", event->pid);
-		json_add_text(object, "state", outcomes[wait->outcome]);
-		json_add_bool(object, "approximate", event->flags & EVSCHED_F_APPROX);
-	}
-	json_add_u64(object, "loop", wait->loop->identity.loop);
-	json_add_u64(object, "due_ns", wait->from);
-	json_add_u64(object, "lost", wait->lost);
-	array = json_add_array(object, "parts");
-	for (size_t i = 0; i < wait->share_count; i++) {
-		struct part parts[PARTS_MAX];
-		const size_t count = split(&wait->shares[i], parts);
-
-		for (size_t j = 0; j < count; j++)
-			add_part(array, &wait->shares[i], &parts[j]);
-	}
-	json_object_array_sort(array, larger_part_first);
-}
-
-void explain_json(struct json_object *document, const struct survey *survey,
-		  const struct trace *trace)
-{
-	struct json_object *items, *frames;
-
-	json_add_u64(document, "lost", trace->lost);
-	json_add_bool(document, "complete", trace->ending == TRACE_WHOLE);
-	json_add_bool(document, "scheduler", trace->sched);
-	items = json_add_array(document, "items");
-	frames = json_add_array(document, "frames");
-	for (size_t i = 0; i < wait_count(survey); i++)
-		add_wait(json_add_object(i < survey->items.count ? items : frames, NULL),
-			 &survey->items.waits[i]);
 }

@@ -6,11 +6,11 @@
 #include "trace/survey.h"
 #include "util/json.h"
 
-/* Each shows the survey's waits, then its missed frames. */
+/* Each shows the survey's waits, then its missed frames or long turns. */
 void explain_text(struct output *out, const struct survey *survey, const struct trace *trace);
 void explain_page(struct json_object *page, const struct survey *survey, const struct trace *trace);
 
-/* Adds "items" and "frames", and what the trace lacks. */
+/* Adds "items", "frames" and "turns", and what the trace lacks. */
 void explain_json(struct json_object *document, const struct survey *survey,
 		  const struct trace *trace);
 
@@ -20,5 +20,8 @@ struct item_origin {
 };
 
 struct item_origin item_origin(const struct evsched_event *event);
+
+/* What a share sums: "tasks", "turns" and so on. */
+const char *share_plural(const struct wait *wait, const struct share *share);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A row for each callback, in the order that they ran, and one for each gap. */
+/* A row for each callback, in the order that they ran, and one for each turn and each gap. */
 #include "formats.h"
 #include "util/escape.h"
 #include "util/put.h"
@@ -107,6 +107,20 @@ static void put_callback(const struct rows *rows, const struct evsched_event *ev
 	end_row(&row);
 }
 
+static void put_turn(const struct rows *rows, const struct evsched_event *end)
+{
+	struct row row;
+
+	begin_row(&row, rows, "turn", end->loop);
+	add_number(&row, COLUMN_ID, end->id);
+	add_number(&row, COLUMN_PID, end->pid);
+	add_number(&row, COLUMN_DUE, end->due);
+	add_number(&row, COLUMN_START, event_start(end));
+	add_number(&row, COLUMN_WAIT, time_between(end->due, event_start(end)));
+	add_number(&row, COLUMN_RUN, end->value);
+	end_row(&row);
+}
+
 /* A loop's state is the start of a callback whose end has not been seen, or zeros. */
 static void put_unfinished(void *rows, struct trace_loop *loop)
 {
@@ -131,6 +145,8 @@ static void put_event(void *rows, struct trace_loop *loop, const struct evsched_
 		*started = *event;
 	} else if (event->type == EVSCHED_EV_END) {
 		put_callback(rows, event);
+	} else if (event->type == TRACE_EV_TURN_END) {
+		put_turn(rows, event);
 	} else if (event_lost(event)) {
 		begin_row(&row, rows, "gap", loop->identity.loop);
 		add_number(&row, COLUMN_LOST, event_lost(event));

@@ -26,22 +26,33 @@ static struct phrase subject(const struct trace *trace)
 {
 	const struct evsched_event *loop;
 
-	if (trace->loop_count != 1)
+	loop = trace->loop_count ? &first_loop(trace)->identity : NULL;
+	if (loop && (loop->flags & TRACE_F_ATTACHED))
+		return trace->loop_count == 1 ?
+			       phrase("The loop of %s, attached", loop_words(loop).text) :
+			       phrase("%zu loops, of %s and others, attached", trace->loop_count,
+				      loop_words(loop).text);
+	if (!loop || trace->loop_count != 1)
 		return phrase("%zu loops", trace->loop_count);
-	loop = &first_loop(trace)->identity;
 	return phrase("%s%s of pid %u, %s engine, %s clock",
 		      loop->loop ? "Loop " : "A private loop",
 		      loop->loop ? loop_title(loop->label, loop->loop).text : "", loop->pid,
-		      loop->loop ? "kernel" : "user",
+		      loop_engine(loop),
 		      loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
 }
 
 static struct phrase totals(const struct survey *survey, const struct trace *trace)
 {
+	const double busy = 100.0 * (double)survey->busy / (double)max_u64(survey->length, 1);
+
+	if (trace->attached)
+		return phrase("%" PRIu64 " events in %s: %" PRIu64 " reads and accepts in %" PRIu64
+			      " turns, busy %.1f%%, %" PRIu64 " left waiting",
+			      trace->events, time_text(survey->elapsed).text, survey->callbacks,
+			      survey->turns.run.count, busy, survey->waiting);
 	return phrase("%" PRIu64 " events in %s: %" PRIu64 " callbacks, busy %.1f%%, %" PRIu64
 		      " cancelled, %" PRIu64 " left waiting",
-		      trace->events, time_text(survey->length).text, survey->callbacks,
-		      100.0 * (double)survey->busy / (double)max_u64(survey->length, 1),
+		      trace->events, time_text(survey->elapsed).text, survey->callbacks, busy,
 		      survey->cancelled, survey->waiting);
 }
 
@@ -101,6 +112,10 @@ static void print_tables(struct output *out, const struct survey *survey)
 			print_times(out->file, &survey->queues[queue]);
 		}
 	}
+	if (survey->turns.run.count) {
+		fprintf(out->file, "%-*s", width, "turn");
+		print_times(out->file, &survey->turns);
+	}
 	print_heading(out, "LABEL", width);
 	for (size_t i = 0; i < labels; i++) {
 		print_label(out->file, survey->labels[i].key.label, width);
@@ -118,9 +133,9 @@ static void print_text(struct output *out, const struct survey *survey, const st
 	if (survey->frames.count)
 		fprintf(out->file, "%s\n", frame_totals(survey).text);
 	trace_print_faults(trace, out);
-	if (survey->callbacks)
+	if (survey->callbacks || survey->turns.run.count)
 		print_tables(out, survey);
-	if (survey->items.count || survey->missed.count)
+	if (survey_wait_count(survey))
 		fputc('\n', out->file);
 	explain_text(out, survey, trace);
 }
@@ -143,6 +158,7 @@ static void print_json(struct output *out, const struct survey *survey, const st
 	json_add_u64(document, "loops", trace->loop_count);
 	json_add_u64(document, "events", trace->events);
 	json_add_u64(document, "length_ns", survey->length);
+	json_add_u64(document, "elapsed_ns", survey->elapsed);
 	json_add_u64(document, "busy_ns", survey->busy);
 	json_add_u64(document, "callbacks", survey->callbacks);
 	json_add_u64(document, "cancelled", survey->cancelled);
@@ -155,6 +171,8 @@ static void print_json(struct output *out, const struct survey *survey, const st
 		if (survey->queues[queue].wait.count)
 			json_add_times(json_add_object(queues, queue_title(queue)),
 				       &survey->queues[queue]);
+	if (survey->turns.run.count)
+		json_add_times(json_add_object(queues, "turn"), &survey->turns);
 	labels = json_add_array(document, "labels");
 	for (size_t i = 0; i < survey->label_count; i++)
 		add_json_label(json_add_object(labels, NULL), &survey->labels[i]);
@@ -224,6 +242,8 @@ static void print_page(struct output *out, const struct survey *survey, struct t
 		page_curve(waits, queue_title(queue), &survey->queues[queue].wait);
 		page_curve(runs, queue_title(queue), &survey->queues[queue].run);
 	}
+	page_curve(waits, "turn", &survey->turns.wait);
+	page_curve(runs, "turn", &survey->turns.run);
 	if (survey->frames.count)
 		frames = page_chart(page, "Frame time, from vsync to end", PAGE_LINES);
 	if (timeline)

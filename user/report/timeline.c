@@ -26,7 +26,8 @@
 #define COLOURED_FIRST 10
 
 enum lane {
-	LANE_OFF_CPU = QUEUES,
+	LANE_TURNS = QUEUES,
+	LANE_OFF_CPU,
 	LANE_MISSED,
 	LANE_LOST,
 	LANES
@@ -71,12 +72,13 @@ struct timeline {
 
 struct drawn_loop {
 	struct json_object *object;
-	char name[EVSCHED_LABEL_SIZE + sizeof("loop")];
+	struct loop_words name;
 	struct lane_text lanes[LANES];
 	uint64_t grain;
 	uint64_t last_step;
 	bool losing;
 	struct evsched_event started;
+	struct evsched_event turn;
 	struct frame frame;
 	struct frame worst_frame; /* of those that share a point of the chart */
 	struct json_object *frame_series;
@@ -188,7 +190,7 @@ static void add_frame(struct timeline *timeline, const struct trace_loop *loop,
 	if (!drawn->frame_series && timeline->frames && timeline->frame_loops < FRAME_LOOPS) {
 		if (!timeline->frame_loops++)
 			page_limit(timeline->frames, "budget", (double)opening->value);
-		drawn->frame_series = page_series(timeline->frames, drawn->name);
+		drawn->frame_series = page_series(timeline->frames, drawn->name.text);
 	}
 	if (opening->due / step > worst->opening.due / step)
 		plot_frame(loop);
@@ -226,9 +228,33 @@ static void add_step(struct timeline *timeline, const struct trace_loop *loop,
 		     event->time);
 }
 
+static void end_turn(struct timeline *timeline, const struct trace_loop *loop, uint64_t end)
+{
+	struct evsched_event *turn = &drawn_of(loop)->turn;
+
+	if (turn->type)
+		add_slice(timeline, loop, LANE_TURNS, turn->time, end, turn->label, turn);
+	turn->type = 0;
+}
+
+/* Sleep is of interest only within a callback or a turn, and interrupts are too many to draw. */
+static void add_stretch(struct timeline *timeline, const struct trace_loop *loop,
+			const struct evsched_event *event)
+{
+	const struct drawn_loop *drawn = drawn_of(loop);
+	char label[EVSCHED_LABEL_SIZE] = "";
+
+	if (event->kind == TRACE_RUNNABLE)
+		memcpy(label, event->label, sizeof(label));
+	else if (event->kind != TRACE_IRQ &&
+		 (event->kind != TRACE_ASLEEP || drawn->started.type || drawn->turn.type))
+		snprintf(label, sizeof(label), "(%s)", trace_state_name(event->kind));
+	if (label[0])
+		add_slice(timeline, loop, LANE_OFF_CPU, event->due, event->time, label, NULL);
+}
+
 static void add_event(void *timeline, struct trace_loop *loop, const struct evsched_event *event)
 {
-	static const char asleep[EVSCHED_LABEL_SIZE] = "(asleep)";
 	struct drawn_loop *drawn = drawn_of(loop);
 	struct frame frame;
 
@@ -252,10 +278,13 @@ static void add_event(void *timeline, struct trace_loop *loop, const struct evsc
 		end_loss(timeline, loop, event->due, event->time);
 		break;
 	case TRACE_EV_OFF_CPU:
-		/* Sleep is of interest only within a callback. */
-		if (event->label[0] || (event->kind == TRACE_OFF_ASLEEP && drawn->started.type))
-			add_slice(timeline, loop, LANE_OFF_CPU, event->due, event->time,
-				  event->label[0] ? event->label : asleep, NULL);
+		add_stretch(timeline, loop, event);
+		break;
+	case TRACE_EV_TURN:
+		drawn->turn = *event;
+		break;
+	case TRACE_EV_TURN_END:
+		end_turn(timeline, loop, event->time);
 		break;
 	}
 }
@@ -275,10 +304,9 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 	*(struct drawn_loop **)loop->state = drawn;
 	if (trace->events > EXACT_EVENTS)
 		drawn->grain = length / (GRAINS / sharing) + 1;
-	snprintf(drawn->name, sizeof(drawn->name), "loop %s",
-		 loop_title(loop->identity.label, loop->identity.loop).text);
+	drawn->name = loop_words(&loop->identity);
 	snprintf(name, sizeof(name), "%zu of %zu: %s", ++timeline->loop_count, trace->loop_count,
-		 drawn->name);
+		 drawn->name.text);
 	drawn->object = json_add_object(timeline->loops, NULL);
 	page_add_text(drawn->object, "name", name);
 	json_add_u64(drawn->object, "stream", loop->stream);
@@ -290,6 +318,7 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 static void add_lane(struct json_object *lanes, unsigned int index, struct lane_text *lane)
 {
 	static const char *const names[LANES] = {
+		[LANE_TURNS] = "turns",
 		[LANE_OFF_CPU] = "off the CPU",
 		[LANE_MISSED] = "missed frames",
 		[LANE_LOST] = "lost",
@@ -316,6 +345,7 @@ static void end_loop(void *timeline, struct trace_loop *loop)
 	if (drawn->frame.opening.type)
 		add_frame(timeline, loop, &drawn->frame);
 	plot_frame(loop);
+	end_turn(timeline, loop, loop->last);
 	add_step(timeline, loop, &(struct evsched_event){ .time = loop->last });
 	lanes = json_add_array(drawn->object, "lanes");
 	for (unsigned int index = 0; index < LANES; index++) {

@@ -5,7 +5,7 @@
 
 #include "wait.h"
 
-/* Walks the trace once, and settles each wait. */
-void blame(struct trace *trace, struct wait *waits, size_t count);
+/* Walks the trace once, and settles each wait. Their texts and stacks are kept in @names. */
+void blame(struct trace *trace, struct names *names, struct wait *waits, size_t count);
 
 #endif

@@ -148,13 +148,18 @@ uint8_t *trace_encode(struct trace_codec *codec, const struct evsched_event *eve
 /* Readers index tables by these, and subtract times as signed numbers. */
 static bool is_valid(const struct evsched_event *event)
 {
-	if (event->time > INT64_MAX || event->due > INT64_MAX || event->kind >= EVSCHED_KINDS ||
+	if (event->time > INT64_MAX || event->due > INT64_MAX ||
 	    (event->prio & ~EVSCHED_CONTINUATION) >= EVSCHED_PRIOS)
 		return false;
 	if (event->type == TRACE_EV_OFF_CPU)
-		return event->kind < TRACE_OFF_REASONS;
-	return (event->type >= EVSCHED_EV_POST && event->type <= EVSCHED_EV_GAP) ||
-	       (event->type >= TRACE_EV_SCHED && event->type <= TRACE_EV_STOP);
+		return event->kind < TRACE_ON_CPU;
+	if (event->type == TRACE_EV_SAMPLE)
+		return event->kind >= TRACE_ON_CPU && event->kind < TRACE_STATES;
+	if (event->type == TRACE_EV_NOTE)
+		return event->kind < NOTE_KINDS;
+	return event->kind < EVSCHED_KINDS &&
+	       ((event->type >= EVSCHED_EV_POST && event->type <= EVSCHED_EV_GAP) ||
+		(event->type >= TRACE_EV_SCHED && event->type < TRACE_EV_END_OF_TYPES));
 }
 
 const uint8_t *trace_decode(struct trace_codec *codec, const uint8_t *in,

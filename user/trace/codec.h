@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #define TRACE_MAGIC   "\211evsched\r\n\032\n"
-#define TRACE_VERSION 1
+#define TRACE_VERSION 2 /* adds types of event to version 1, which is read as it is */
 
 #define TRACE_BLOCK_MAX	  65536 /* bytes of records in a block */
 #define TRACE_RECORD_MAX  160
@@ -37,21 +37,66 @@ enum trace_event_type {
 	/* From @time on, all the time that the loop's thread spends off the CPU is recorded. */
 	TRACE_EV_SCHED = 64,
 	/*
-	 * The thread was off the CPU from @due to @time, for the reason @kind. If it was runnable,
-	 * @pid and @label are the process that held CPU number @value.
+	 * The thread did not run from @due to @time, for the reason @kind. @label, @pid and thread @id
+	 * held CPU number @value, or ended its sleep. For an interrupt, @label is its name.
 	 */
 	TRACE_EV_OFF_CPU,
-	/* @value records of the scheduler were lost between @due and @time. */
+	/* @value records of the probe were lost between @due and @time. */
 	TRACE_EV_SCHED_GAP,
 	/* The observer left at @time. */
 	TRACE_EV_STOP,
+	/* A piece of the next other event's notes; see notes.h. */
+	TRACE_EV_NOTE,
+	/* At @time the thread was on the CPU, doing @kind. This stands for @value nanoseconds. */
+	TRACE_EV_SAMPLE,
+	/* Turn @id of an attached loop, which was woken at @due, begins in thread @parent. */
+	TRACE_EV_TURN,
+	/* It ends after @value nanoseconds. @payload is when its wait would have timed out, or 0. */
+	TRACE_EV_TURN_END,
+	/* The same for a turn that goes on. The files that wait for it follow. */
+	TRACE_EV_TURN_RUNNING,
+	TRACE_EV_END_OF_TYPES
 };
 
-enum trace_off_cpu {
-	TRACE_OFF_RUNNABLE,
-	TRACE_OFF_ASLEEP,
-	TRACE_OFF_REASONS
+/* The @kind of TRACE_EV_OFF_CPU and TRACE_EV_SAMPLE. */
+enum trace_state {
+	TRACE_RUNNABLE,
+	TRACE_ASLEEP,
+	TRACE_STOPPED,
+	TRACE_CGROUP_THROTTLED,
+	TRACE_DEADLINE_THROTTLED,
+	TRACE_RT_THROTTLED,
+	TRACE_MAJOR_FAULT,
+	TRACE_IRQ,
+	TRACE_STOLEN,
+	/* Samples have these. */
+	TRACE_ON_CPU,
+	TRACE_MINOR_FAULT,
+	TRACE_SOFTIRQ,
+	TRACE_STATES
 };
+
+/* The @kind of TRACE_EV_NOTE. */
+enum trace_note {
+	NOTE_MORE, /* continues the last piece */
+	NOTE_FUNCTION, /* adds a frame to the stack, outside those before it */
+	NOTE_SCRIPT_FUNCTION,
+	NOTE_SOURCE, /* the object or the script of that frame */
+	NOTE_CALL,
+	NOTE_FILE,
+	NOTE_PEER,
+	NOTE_CGROUP,
+	NOTE_KINDS
+};
+
+/*
+ * An attached loop and its items have this flag. Such an item is a ready file. It starts when it is
+ * read, and ends with the next read or with its turn, which is its @parent. The loop's own @parent
+ * is the length below which turns and waits were left out.
+ */
+#define TRACE_F_ATTACHED 0x1000
+/* The wait or the turn began before the probe came, and so has lasted at least this long. */
+#define TRACE_F_AT_LEAST 0x2000
 
 #define TRACE_FIELDS	  11
 #define TRACE_LABEL_SLOTS 128

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,12 +61,21 @@ int parse_condition(const char *text, void *value, struct error *error)
 	return 0;
 }
 
-static uint64_t measure(enum measure measure, const struct evsched_event *event)
+/* An attached loop's unit of running is the turn, unless a test is about one label's items. */
+static uint64_t measure(const struct condition *condition, const struct evsched_event *event)
 {
-	if (measure == MEASURE_WAIT)
-		return event->type == EVSCHED_EV_START ? event_wait(event) : 0;
-	if (measure == MEASURE_RUN)
-		return event->type == EVSCHED_EV_END ? event->value : 0;
+	const bool attached = event->flags & TRACE_F_ATTACHED;
+
+	if (condition->measure == MEASURE_WAIT)
+		return event->type == EVSCHED_EV_START ||
+				       (event->type == EVSCHED_EV_WAITING && attached) ?
+			       time_between(event->due, event->time) :
+			       0;
+	if (condition->measure == MEASURE_RUN)
+		return event_times_turn(event) || (event->type == EVSCHED_EV_END &&
+						   (!attached || condition->label[0])) ?
+			       event->value :
+			       0;
 	return event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_FRAME ? event->missed :
 										    0;
 }
@@ -79,6 +89,8 @@ static bool hold(struct conditions *conditions, const struct condition *conditio
 
 bool conditions_step(struct conditions *conditions, const struct evsched_event *event)
 {
+	if (event->type >= TRACE_EV_SCHED && !event_times_turn(event))
+		return false;
 	if (event->type == EVSCHED_EV_RUNNING)
 		conditions->busy_since = event_start(event);
 	else if (event_is_step(event))
@@ -94,10 +106,14 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 				condition->queues.running = false;
 			continue;
 		}
-		queues_step(&condition->queues, event, 1);
-		if (measure(condition->measure, event) > condition->limit)
-			return hold(conditions, condition,
-				    event->type == EVSCHED_EV_FRAME ? 0 : event->id);
+		condition->matched = true;
+		if (!(event->flags & TRACE_F_ATTACHED))
+			queues_step(&condition->queues, event, 1);
+		if (measure(condition, event) <= condition->limit)
+			continue;
+		if (event->type == EVSCHED_EV_FRAME || event_times_turn(event))
+			conditions->subject = event_times_turn(event) ? "a turn" : "a frame";
+		return hold(conditions, condition, conditions->subject ? 0 : event->id);
 	}
 	return false;
 }
@@ -122,8 +138,15 @@ bool conditions_hang(struct conditions *conditions, uint64_t now)
 	return false;
 }
 
-void conditions_free(struct conditions *conditions)
+int conditions_close(struct conditions *conditions, int status)
 {
+	if (conditions->held && conditions->id)
+		remark("'%s' held for item %" PRIu64, conditions->held->text, conditions->id);
+	else if (conditions->held)
+		remark("'%s' held for %s", conditions->held->text, conditions->subject);
+	else if (conditions->count)
+		remark("no condition held");
 	for (size_t i = 0; i < conditions->count; i++)
 		queues_clear(&conditions->list[i].queues);
+	return status;
 }

@@ -21,6 +21,7 @@ enum measure {
  * @label: the label that it is about, or empty for all
  * @measure: what is measured
  * @limit: the greatest value that does not meet it
+ * @matched: an event has had that label
  * @queues: the pending items with that label
  */
 struct condition {
@@ -28,6 +29,7 @@ struct condition {
 	char label[EVSCHED_LABEL_SIZE];
 	enum measure measure;
 	uint64_t limit;
+	bool matched;
 	struct queues queues;
 };
 
@@ -37,7 +39,8 @@ struct condition {
  * @count: how many
  * @busy_since: the time of the loop's last step; 0 while it sleeps
  * @held: the one that held
- * @id: the item for which it did, or 0 for a frame
+ * @id: the item for which it did, or 0
+ * @subject: if that is 0, what it held for
  */
 struct conditions {
 	struct condition list[CONDITIONS_MAX];
@@ -45,6 +48,7 @@ struct conditions {
 	uint64_t busy_since;
 	const struct condition *held;
 	uint64_t id;
+	const char *subject;
 };
 
 /* A value_parser that adds to a &struct conditions. */
@@ -56,6 +60,7 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 /* A loop that hangs makes no event, though its waits and its callback grow long. */
 bool conditions_hang(struct conditions *conditions, uint64_t now);
 
-void conditions_free(struct conditions *conditions);
+/* Says what came of them. Takes the exit status so far, and returns the final one. */
+int conditions_close(struct conditions *conditions, int status);
 
 #endif

@@ -2,13 +2,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "codec.h"
 #include "event.h"
 #include "util/escape.h"
 #include "util/put.h"
 #include "util/units.h"
 
 #define JSONL_VERSION  1
-#define LINE_MAX_BYTES 1024
 
 /* The widths of the columns. A longer value pushes the rest of its line to the right. */
 enum {
@@ -73,9 +73,21 @@ const char *event_type_name(unsigned int type)
 		[EVSCHED_EV_SLEEP] = "sleep",	  [EVSCHED_EV_WAKE] = "wake",
 		[EVSCHED_EV_LOOP] = "loop",	  [EVSCHED_EV_RUNNING] = "running",
 		[EVSCHED_EV_WAITING] = "waiting", [EVSCHED_EV_GAP] = "gap",
+		[TRACE_EV_SCHED] = "sched", [TRACE_EV_OFF_CPU] = "off-cpu",
+		[TRACE_EV_SCHED_GAP] = "sched-gap", [TRACE_EV_STOP] = "stop",
+		[TRACE_EV_NOTE] = "note", [TRACE_EV_SAMPLE] = "sample",
+		[TRACE_EV_TURN] = "turn", [TRACE_EV_TURN_END] = "turn-end",
+		[TRACE_EV_TURN_RUNNING] = "turn-running",
 	};
 
 	return name_in(names, ARRAY_SIZE(names), type);
+}
+
+const char *loop_engine(const struct evsched_event *identity)
+{
+	if (identity->flags & TRACE_F_ATTACHED)
+		return "attached";
+	return identity->loop ? "kernel" : "user";
 }
 
 uint64_t event_wait(const struct evsched_event *event)
@@ -272,7 +284,7 @@ static char *flags_member(char *p, unsigned int flags)
 	static const char *const names[16] = {
 		"timer",  "interval", "watch",	   "keyed", "outside", "timed-out",
 		"approx", "notify",   "cancelled", "stale", "dropped", "unref",
-		NULL,	  NULL,	      "virtual",   "cut",
+		"attached", "at-least", "virtual",   "cut",
 	};
 	const char *separator = "\"";
 
@@ -315,11 +327,13 @@ static char *other_members(char *p, const struct evsched_event *event)
 	switch (event->type) {
 	case EVSCHED_EV_LOOP:
 		p = number_member(p, "version", JSONL_VERSION);
-		p = word_member(p, "engine", event->loop ? "kernel" : "user");
+		p = word_member(p, "engine", loop_engine(event));
 		p = escape(member(p, "name"), event->label, EVSCHED_LABEL_SIZE, ESCAPE_JSON);
 		p = number_member(p, "pid", event->pid);
 		p = number_member(p, "uid", event->uid);
 		p = number_member(p, "period_ns", event->value);
+		if (event->payload)
+			p = number_member(p, "unix_ms", (event->time + event->payload) / EVSCHED_MSEC);
 		return flags_member(p, event->flags);
 	case EVSCHED_EV_FRAME:
 		p = number_member(p, "frame", event->id);
@@ -335,24 +349,25 @@ static char *other_members(char *p, const struct evsched_event *event)
 		return number_member(p, "tid", event->pid);
 	case EVSCHED_EV_GAP:
 		return number_member(p, "lost", event->value);
+	case TRACE_EV_SCHED_GAP:
+		return number_member(number_member(p, "from_ns", event->due), "lost", event->value);
 	default:
 		return p;
 	}
 }
 
-static char *put_jsonl(char *p, const struct evsched_event *event)
+char *put_event_members(char *p, const struct evsched_event *event)
 {
 	p = put_number(put(p, "{\"seq\":"), event->seq);
 	p = number_member(p, "time_ns", event->time);
 	p = word_member(p, "type", event_type_name(event->type));
 	p = number_member(p, "loop", event->loop);
-	p = is_about_item(event) ? item_members(p, event) : other_members(p, event);
-	return put(p, "}\n");
+	return is_about_item(event) ? item_members(p, event) : other_members(p, event);
 }
 
 void event_print(struct event_printer *printer, const struct evsched_event *events, size_t count)
 {
-	char buffer[16 * LINE_MAX_BYTES], *p = buffer;
+	char buffer[16 * EVENT_LINE_MAX], *p = buffer;
 
 	if (count && !printer->started) {
 		printer->started = true;
@@ -366,10 +381,10 @@ void event_print(struct event_printer *printer, const struct evsched_event *even
 		if (printer->format == FORMAT_ORDER)
 			p = put_order(p, event);
 		else if (printer->format == FORMAT_JSONL)
-			p = put_jsonl(p, event);
+			p = put(put_event_members(p, event), "}\n");
 		else
 			p = put_text(p, printer, event);
-		if (!count || p > buffer + sizeof(buffer) - LINE_MAX_BYTES) {
+		if (!count || p > buffer + sizeof(buffer) - EVENT_LINE_MAX) {
 			fwrite(buffer, 1, p - buffer, printer->out->file);
 			p = buffer;
 		}

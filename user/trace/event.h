@@ -18,6 +18,8 @@ const char *prio_name(unsigned int prio);
 /* The kind, and for a task outside the normal rank that too: "job", "task", "task/urgent". */
 const char *queue_name(unsigned int kind, unsigned int prio);
 const char *event_type_name(unsigned int type);
+/* Of an EVSCHED_EV_LOOP: "kernel", "user" or "attached". */
+const char *loop_engine(const struct evsched_event *identity);
 
 /* When the callback of an EVSCHED_EV_END or EVSCHED_EV_RUNNING started. */
 static inline uint64_t event_start(const struct evsched_event *event)
@@ -49,6 +51,11 @@ struct event_printer {
 
 /* Does not flush. Safe for events from a file: it trusts no field. */
 void event_print(struct event_printer *printer, const struct evsched_event *events, size_t count);
+
+#define EVENT_LINE_MAX 1024
+
+/* Writes an event's line of jsonl but for the closing brace, and returns its end. */
+char *put_event_members(char *p, const struct evsched_event *event);
 
 /* STATUS_OK; or, if @lost is not 0, says so and returns STATUS_LOST. */
 int event_loss_status(uint64_t lost);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <time.h>
 
 #include "events.h"
-#include "util/escape.h"
-#include "util/units.h"
+#include "util/stop.h"
 
 enum queue queue_of(const struct evsched_event *event)
 {
@@ -52,56 +52,45 @@ struct loop_title loop_title(const char *name, uint64_t id)
 	return title;
 }
 
-static void print_jsonl(FILE *file, const struct evsched_event *event)
+struct loop_words loop_words(const struct evsched_event *identity)
 {
-	static const char *const types[] = { "sched", "off-cpu", "sched-gap", "stop" };
+	struct loop_words words;
 
-	fprintf(file, "{\"seq\":0,\"time_ns\":%llu,\"type\":\"%s\",\"loop\":%llu", event->time,
-		types[event->type - TRACE_EV_SCHED], event->loop);
-	if (event->type == TRACE_EV_SCHED_GAP)
-		fprintf(file, ",\"from_ns\":%llu,\"lost\":%llu", event->due, event->value);
-	else if (event->type == TRACE_EV_OFF_CPU && event->kind == TRACE_OFF_ASLEEP)
-		fprintf(file, ",\"from_ns\":%llu,\"state\":\"asleep\"", event->due);
-	else if (event->type == TRACE_EV_OFF_CPU)
-		fprintf(file,
-			",\"from_ns\":%llu,\"state\":\"runnable\",\"cpu\":%llu,\"pid\":%u,\"comm\":%s",
-			event->due, event->value, event->pid,
-			escape_label(event->label, ESCAPE_JSON).text);
-	fputs("}\n", file);
+	if (identity->flags & TRACE_F_ATTACHED)
+		snprintf(words.text, sizeof(words.text), "%s (pid %u)", identity->label,
+			 identity->pid);
+	else
+		snprintf(words.text, sizeof(words.text), "loop %s",
+			 loop_title(identity->label, identity->loop).text);
+	return words;
 }
 
-/* As remarks, since they do not fit the columns. */
-static void print_text(const struct event_printer *printer, const struct evsched_event *event)
+const char *trace_state_name(enum trace_state state)
 {
-	FILE *file = printer->out->file;
+	static const char *const names[TRACE_STATES] = {
+		[TRACE_RUNNABLE] = "runnable",
+		[TRACE_ASLEEP] = "asleep",
+		[TRACE_STOPPED] = "stopped",
+		[TRACE_CGROUP_THROTTLED] = "cgroup-throttled",
+		[TRACE_DEADLINE_THROTTLED] = "deadline-throttled",
+		[TRACE_RT_THROTTLED] = "rt-throttled",
+		[TRACE_MAJOR_FAULT] = "major-fault",
+		[TRACE_IRQ] = "irq",
+		[TRACE_STOLEN] = "stolen",
+		[TRACE_ON_CPU] = "cpu",
+		[TRACE_MINOR_FAULT] = "minor-fault",
+		[TRACE_SOFTIRQ] = "softirq",
+	};
 
-	if (event->type == TRACE_EV_SCHED_GAP)
-		fprintf(file, "# lost %llu events of the scheduler\n", event->value);
-	if (event->type != TRACE_EV_OFF_CPU)
+	return names[state];
+}
+
+void event_set_epoch(struct evsched_event *event)
+{
+	struct timespec now;
+
+	if (event->type != EVSCHED_EV_LOOP || (event->flags & EVSCHED_F_VIRTUAL))
 		return;
-	fprintf(file, "%s#     %9.6f %s for %s", colour(printer->out, COLOUR_DIM),
-		(double)time_between(printer->origin, event->due) / EVSCHED_SEC,
-		event->kind == TRACE_OFF_ASLEEP ? "asleep" : "runnable",
-		time_text(time_between(event->due, event->time)).text);
-	if (event->label[0])
-		fprintf(file, " behind %s (pid %u) on CPU %llu",
-			escape_label(event->label, ESCAPE_TERMINAL).text, event->pid, event->value);
-	fprintf(file, "%s\n", colour(printer->out, COLOUR_OFF));
-}
-
-void trace_print(struct event_printer *printer, const struct evsched_event *events, size_t count)
-{
-	for (const struct evsched_event *end = events + count; events < end; events++) {
-		const struct evsched_event *first = events;
-
-		while (events < end && events->type < TRACE_EV_SCHED)
-			events++;
-		event_print(printer, first, events - first);
-		if (events == end)
-			break;
-		if (printer->format == FORMAT_JSONL)
-			print_jsonl(printer->out->file, events);
-		else if (printer->format == FORMAT_TEXT)
-			print_text(printer, events);
-	}
+	clock_gettime(CLOCK_REALTIME, &now);
+	event->payload = now.tv_sec * EVSCHED_SEC + now.tv_nsec - monotonic_now();
 }

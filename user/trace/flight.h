@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The flight recorder: a loop's latest events, encoded, in a fixed amount of memory. */
+/* The flight recorder: the latest events of some loops, encoded, in a fixed amount of memory. */
 #ifndef TRACE_FLIGHT_H
 #define TRACE_FLIGHT_H
 
-#include "record.h"
+#include "streams.h"
 
 struct flight;
 
@@ -11,6 +11,6 @@ struct flight *flight_new(size_t bytes);
 void flight_add(struct flight *flight, const struct evsched_event *events, size_t count);
 
 /* Records what it holds, and frees it. */
-void flight_save(struct flight *flight, struct recorder *recorder);
+void flight_save(struct flight *flight, struct streams *streams);
 
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "event.h"
 #include "util/json.h"
 #include "util/units.h"
 
@@ -183,6 +184,12 @@ const char *hist_from_json(struct hist *hist, const struct json_object *json)
 		hist_merge(hist, &saved);
 	hist_free(&saved);
 	return fault;
+}
+
+void times_add(struct times *times, const struct evsched_event *end)
+{
+	hist_add(&times->wait, time_between(end->due, event_start(end)));
+	hist_add(&times->run, end->value);
 }
 
 void times_free(struct times *times)

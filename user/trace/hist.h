@@ -9,6 +9,7 @@
 
 #include "../../bpf/bucket.h"
 
+struct evsched_event;
 struct json_object;
 
 /*
@@ -60,6 +61,8 @@ struct times {
 	struct hist run;
 };
 
+/* Adds the callback or the turn that @end ends. */
+void times_add(struct times *times, const struct evsched_event *end);
 void times_free(struct times *times);
 /* Adds the members "wait" and "run". */
 void json_add_times(struct json_object *object, const struct times *times);

@@ -10,11 +10,8 @@ static void keep(struct journal *journal, const struct evsched_event *events, si
 {
 	if (journal->printer.out)
 		(journal->print ?: event_print)(&journal->printer, events, count);
-	if (journal->recorder) {
-		recorder_add(events, count, journal->recorder);
-		if (recorder_error(journal->recorder))
-			stop_request();
-	}
+	if (journal->recorder)
+		recorder_add_live(events, count, journal->recorder);
 }
 
 static void on_events(const struct evsched_event *events, size_t count, void *arg)

@@ -13,11 +13,16 @@ void queues_init(struct queues *queues)
 	*queues = (struct queues){ .items = TABLE_OF(struct pending) };
 }
 
-void queues_clear(struct queues *queues)
+static void forget_items(struct queues *queues)
 {
 	pending_in_all_loops -= queues->items.count;
 	table_clear(&queues->items);
 	memset(queues->depth, 0, sizeof(queues->depth));
+}
+
+void queues_clear(struct queues *queues)
+{
+	forget_items(queues);
 	queues->running = false;
 }
 
@@ -71,6 +76,11 @@ static void move(struct queues *queues, const struct evsched_event *event)
 struct pending queues_step(struct queues *queues, const struct evsched_event *event,
 			   uint64_t ordinal)
 {
+	/* A list of an attached loop's unread files holds only until that loop's next step. */
+	if (event_times_turn(event) ||
+	    (event->type == EVSCHED_EV_START && (event->flags & TRACE_F_ATTACHED)))
+		forget_items(queues);
+
 	switch (event->type) {
 	case EVSCHED_EV_START:
 	case EVSCHED_EV_RUNNING:

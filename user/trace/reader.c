@@ -74,9 +74,9 @@ static int check_header(const struct trace *trace, struct trace_header *header)
 	}
 	if (size < sizeof(*header))
 		return fail(STATUS_BAD_INPUT, "%s is cut short within its header", trace->name);
-	if (le32toh(header->version) != TRACE_VERSION)
+	if (!header->version || le32toh(header->version) > TRACE_VERSION)
 		return fail(STATUS_BAD_INPUT,
-			    "%s is a trace of %s version %u; this evsched reads version %d",
+			    "%s is a trace of %s version %u; this evsched reads up to version %d",
 			    trace->name, header->version ? "the newer" : "the unknown",
 			    le32toh(header->version), TRACE_VERSION);
 	return STATUS_OK;
@@ -178,9 +178,10 @@ static void count_event(struct trace *trace, struct trace_loop *loop,
 	trace->events++;
 	trace->lost += min_u64(event_lost(event), UINT64_MAX - trace->lost);
 	/* The probe outlasts the reader by a moment. */
-	if (event->type != TRACE_EV_OFF_CPU && event->type != TRACE_EV_SCHED_GAP)
+	if (!event_is_of_scheduler(event))
 		loop->last = max_u64(loop->last, event->time);
 	trace->sched |= event->type == TRACE_EV_SCHED;
+	trace->attached |= loop_is_attached(loop);
 }
 
 /* Returns false if the event has no place in the trace. */
@@ -199,10 +200,15 @@ static bool visit(struct walk *walk, size_t stream, const struct evsched_event *
 		if (walk->visitor->begin)
 			walk->visitor->begin(walk->arg, loop);
 	}
+	if (event->type == TRACE_EV_NOTE) {
+		notes_step(&loop->notes, event);
+		return true;
+	}
 	if (!trace->walked)
 		count_event(trace, loop, event);
 	trace->ordinal++;
 	walk->visitor->event(walk->arg, loop, event);
+	notes_clear(&loop->notes);
 	return true;
 }
 
@@ -216,6 +222,7 @@ static bool end_loop(struct walk *walk, size_t stream)
 	if (walk->visitor->end)
 		walk->visitor->end(walk->arg, loop);
 	free(loop->state);
+	notes_free(&loop->notes);
 	loop->open = false;
 	return true;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "events.h"
+#include "notes.h"
 
 /**
  * struct trace_loop - one loop of a trace. The first walk fills this in as it goes.
@@ -14,6 +15,7 @@
  * @origin: its first event's time, or 0 on a virtual clock
  * @last: its latest time
  * @open: the current walk has met it, and not its end
+ * @notes: those of the event that is being visited
  * @state: the current walk's memory for it
  */
 struct trace_loop {
@@ -22,8 +24,14 @@ struct trace_loop {
 	uint64_t origin;
 	uint64_t last;
 	bool open;
+	struct notes notes;
 	void *state;
 };
+
+static inline bool loop_is_attached(const struct trace_loop *loop)
+{
+	return loop->identity.flags & TRACE_F_ATTACHED;
+}
 
 enum trace_ending {
 	TRACE_WHOLE,
@@ -44,6 +52,7 @@ enum trace_ending {
  * @events: the records in the file
  * @lost: the events that its gaps stand for
  * @sched: it has the scheduler's events
+ * @attached: it has loops of an attached program
  * @ending: how reading ended
  * @offset: where, or the errno if it is unreadable
  * @ordinal: during a walk, the number of the current event, from 1
@@ -59,6 +68,7 @@ struct trace {
 	uint64_t events;
 	uint64_t lost;
 	bool sched;
+	bool attached;
 	enum trace_ending ending;
 	uint64_t offset;
 	uint64_t ordinal;
@@ -68,7 +78,7 @@ struct trace {
  * struct trace_visitor - what a walk calls
  * @state_size: the size of each loop's state, which starts as zeros
  * @begin: before a loop's first event; may be NULL
- * @event: for each event, in the order of the file
+ * @event: for each event but notes, in the order of the file
  * @end: after a loop's last event, whether or not the file is whole; may be NULL
  */
 struct trace_visitor {

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 #include "record.h"
-#include "codec.h"
+#include "events.h"
+#include "util/stop.h"
 
 struct recorder {
 	int fd;
@@ -113,6 +114,20 @@ void recorder_add(const struct evsched_event *events, size_t count, void *arg)
 			next = trace_encode(&recorder->codec, events++, next);
 		put_block(recorder, TRACE_BLOCK_EVENTS, next - start);
 	}
+}
+
+void recorder_add_live(const struct evsched_event *events, size_t count, struct recorder *recorder)
+{
+	if (count && events->type == EVSCHED_EV_LOOP) {
+		struct evsched_event identity = *events++;
+
+		event_set_epoch(&identity);
+		recorder_add(&identity, 1, recorder);
+		count--;
+	}
+	recorder_add(events, count, recorder);
+	if (recorder->error)
+		stop_request();
 }
 
 int recorder_error(const struct recorder *recorder)

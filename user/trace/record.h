@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The recorder: writes events to a trace file. It needs only the C library and codec.c,
- * and prints nothing: errors are negative errnos.
+ * The recorder: writes events to a trace file. It prints nothing: errors are negative errnos.
  */
 #ifndef TRACE_RECORD_H
 #define TRACE_RECORD_H
@@ -30,6 +29,9 @@ int recorder_branch(struct recorder **recorder, struct recorder *root);
  * loses nothing that was passed in: observe with EVSCHED_OBSERVE_BATCH where possible.
  */
 void recorder_add(const struct evsched_event *events, size_t count, void *recorder);
+
+/* The same for a loop that runs now: notes the time of day, and requests a stop after an error. */
+void recorder_add_live(const struct evsched_event *events, size_t count, struct recorder *recorder);
 
 /* The first error in writing, or 0. Nothing is written after one. */
 int recorder_error(const struct recorder *recorder);

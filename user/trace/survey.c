@@ -16,6 +16,7 @@ struct surveyor {
 struct loop_state {
 	struct queues queues;
 	struct frame frame;
+	struct evsched_event turn; /* the latest event of the open turn, or zeros */
 	uint64_t period;
 	bool awake;
 };
@@ -32,7 +33,7 @@ static bool has_room(const struct survey *survey, const struct ranking *ranking,
 
 static void rank(const struct survey *survey, struct ranking *ranking, const struct wait *wait)
 {
-	const size_t per_label = wait->outcome == WAIT_FRAME ? 0 : survey->per_label;
+	const size_t per_label = !wait_is_of_item(wait) ? 0 : survey->per_label;
 	struct wait *waits = ranking->waits;
 	size_t weakest = 0, weakest_alike = 0, alike = 0, place = ranking->count;
 
@@ -123,10 +124,24 @@ static void count_frame(struct survey *survey, const struct trace_loop *loop,
 		rank(survey, &survey->missed, &wait);
 }
 
-static void add_times(struct times *times, const struct evsched_event *end)
+/* A turn whose end is not in the trace counts up to @end. */
+static void count_turn(struct survey *survey, const struct trace_loop *loop,
+		       const struct evsched_event *turn, uint64_t end)
 {
-	hist_add(&times->wait, time_between(end->due, event_start(end)));
-	hist_add(&times->run, end->value);
+	const struct wait wait = {
+		.outcome = turn->type == TRACE_EV_TURN_END ? WAIT_TURN : WAIT_OPEN_TURN,
+		.loop = loop,
+		.event = *turn,
+		.from = turn->due,
+		.ns = time_between(turn->due, end),
+	};
+
+	hist_add(&survey->turns.wait, time_between(turn->due, event_start(turn)));
+	hist_add(&survey->turns.run, time_between(event_start(turn), end));
+	survey->busy += time_between(max_u64(event_start(turn), loop->origin), end);
+	if (wait.ns >= LONG_TURN && !survey_is_narrow(survey) &&
+	    has_room(survey, &survey->missed, wait.ns))
+		rank(survey, &survey->missed, &wait);
 }
 
 static void count_callback(struct surveyor *surveyor, const struct trace_loop *loop,
@@ -136,8 +151,9 @@ static void count_callback(struct surveyor *surveyor, const struct trace_loop *l
 	struct label_times wanted = { .key.queue_from_1 = queue_of(end) + 1 }, *label;
 
 	survey->callbacks++;
-	survey->busy += min_u64(end->value, time_between(loop->origin, end->time));
-	add_times(&survey->queues[queue_of(end)], end);
+	if (!loop_is_attached(loop))
+		survey->busy += min_u64(end->value, time_between(loop->origin, end->time));
+	times_add(&survey->queues[queue_of(end)], end);
 
 	memcpy(wanted.key.label, end->label, sizeof(end->label));
 	label = table_find(&surveyor->labels, &wanted.key);
@@ -146,7 +162,7 @@ static void count_callback(struct surveyor *surveyor, const struct trace_loop *l
 		label->times = must(calloc(1, sizeof(*label->times)));
 	}
 	if (label)
-		add_times(label->times, end);
+		times_add(label->times, end);
 	else
 		survey->unlisted++;
 }
@@ -202,6 +218,14 @@ static void survey_event(void *arg, struct trace_loop *loop, const struct evsche
 	case EVSCHED_EV_FRAME:
 		state->period = event->value;
 		break;
+	case TRACE_EV_TURN:
+	case TRACE_EV_TURN_RUNNING:
+		state->turn = *event;
+		break;
+	case TRACE_EV_TURN_END:
+		count_turn(surveyor->survey, loop, event, event->time);
+		state->turn.type = 0;
+		break;
 	}
 }
 
@@ -216,11 +240,31 @@ static void end_loop(void *arg, struct trace_loop *loop)
 			state->frame.end = loop->last;
 		count_frame(surveyor->survey, loop, &state->frame);
 	}
+	if (state->turn.type)
+		count_turn(surveyor->survey, loop, &state->turn, loop->last);
 	while ((item = table_next(&state->queues.items, item)))
 		consider_unstarted(surveyor, loop, NULL, *item, loop->last, WAIT_PENDING);
 	surveyor->survey->waiting += state->queues.items.count;
 	surveyor->survey->length += time_between(loop->origin, loop->last);
 	queues_clear(&state->queues);
+}
+
+/* Each virtual clock starts at 0, and says nothing of when its loop ran beside another. */
+static uint64_t time_elapsed(const struct trace *trace)
+{
+	uint64_t first = UINT64_MAX, last = 0, longest = 0;
+
+	for (size_t stream = 0; stream < trace->streams; stream++) {
+		const struct trace_loop *loop = trace->loops[stream];
+
+		if (loop && (loop->identity.flags & EVSCHED_F_VIRTUAL)) {
+			longest = max_u64(longest, loop->last);
+		} else if (loop) {
+			first = min_u64(first, loop->origin);
+			last = max_u64(last, loop->last);
+		}
+	}
+	return max_u64(longest, time_between(first, last));
 }
 
 static int longer_first(const void *left, const void *right)
@@ -254,6 +298,7 @@ void survey_trace(struct survey *survey, struct trace *trace)
 	survey->items.waits = waits;
 	survey->missed.waits = waits + survey->limit;
 	trace_walk(trace, &visitor, &surveyor);
+	survey->elapsed = time_elapsed(trace);
 	survey->labels = table_sort(&surveyor.labels, busier_first, &survey->label_count);
 
 	/* One array, so that one walk explains both. */
@@ -261,12 +306,12 @@ void survey_trace(struct survey *survey, struct trace *trace)
 				       survey->missed.count * sizeof(*waits));
 	qsort(survey->items.waits, survey->items.count, sizeof(*waits), longer_first);
 	qsort(survey->missed.waits, survey->missed.count, sizeof(*waits), longer_first);
-	blame(trace, waits, survey->items.count + survey->missed.count);
+	blame(trace, &survey->names, waits, survey_wait_count(survey));
 }
 
 void survey_free(struct survey *survey)
 {
-	for (size_t i = 0; i < survey->items.count + survey->missed.count; i++)
+	for (size_t i = 0; i < survey_wait_count(survey); i++)
 		wait_free(&survey->items.waits[i]);
 	free(survey->items.waits);
 	for (size_t i = 0; i < QUEUES; i++)
@@ -276,5 +321,7 @@ void survey_free(struct survey *survey)
 		free(survey->labels[i].times);
 	}
 	free(survey->labels);
+	times_free(&survey->turns);
 	hist_free(&survey->frames);
+	names_free(&survey->names);
 }

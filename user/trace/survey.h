@@ -26,16 +26,18 @@ struct ranking {
 
 /**
  * struct survey - the caller sets the first four members and zeroes the rest
- * @limit: how many waits and how many missed frames to keep
+ * @limit: how many waits, and how many missed frames or long turns, to keep
  * @per_label: how many of those waits may have one label; 0 for any number
  * @only: the id of the only item to keep, however its wait ended; or 0
  * @label: likewise, the only label to keep; or NULL
  * @items: the waits of items
- * @missed: the missed frames
+ * @missed: the missed frames, or the long turns of an attached program
+ * @names: the names and stacks that those refer to
  * @queues: the times of each queue's callbacks
  * @labels: those of the first SURVEY_LABELS_MAX labels, by falling total run time
  * @label_count: the length of @labels
  * @unlisted: callbacks of further labels
+ * @turns: from each turn's wake-up to its start, and from there to its end
  * @frames: the time from each frame's vsync to its end
  * @frames_missed: frames that were not done by the next vsync
  * @vsyncs_missed: vsyncs that passed while a frame was due
@@ -44,6 +46,7 @@ struct ranking {
  * @waiting: items that were pending at the end
  * @busy: time spent in callbacks
  * @length: time traced, summed over the loops
+ * @elapsed: from the first event to the last; loops that run at once count once
  */
 struct survey {
 	size_t limit;
@@ -52,10 +55,12 @@ struct survey {
 	const char *label;
 	struct ranking items;
 	struct ranking missed;
+	struct names names;
 	struct times queues[QUEUES];
 	struct label_times *labels;
 	size_t label_count;
 	uint64_t unlisted;
+	struct times turns;
 	struct hist frames;
 	uint64_t frames_missed;
 	uint64_t vsyncs_missed;
@@ -64,7 +69,14 @@ struct survey {
 	uint64_t waiting;
 	uint64_t busy;
 	uint64_t length;
+	uint64_t elapsed;
 };
+
+/* The items, and after them the frames or turns. */
+static inline size_t survey_wait_count(const struct survey *survey)
+{
+	return survey->items.count + survey->missed.count;
+}
 
 static inline bool survey_is_narrow(const struct survey *survey)
 {

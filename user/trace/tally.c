@@ -6,15 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "event.h"
-#include "util/escape.h"
-#include "util/json.h"
-#include "util/units.h"
-
-#define JSON_VERSION 1
+#include "events.h"
+#include "util/message.h"
 
 const char *const by_names[LATENCY_BY_LOOP + 1] = { "queue", "label", "prio", "loop" };
-static const char *const by_members[] = { "queues", "labels", "prios", "loops" };
 
 /* A group starts with its name, so either can be a key. */
 static int compare_names(const void *a, const void *b)
@@ -49,6 +44,33 @@ struct group *tally_group(struct tally *tally, unsigned int kind, const struct l
 	return group;
 }
 
+void tally_attached(struct tally *tally, const struct evsched_event *event)
+{
+	struct latency_key key = { .loop = event->loop };
+	struct group *group = NULL;
+
+	tally->lost += event_lost(event);
+	if (event->type == TRACE_EV_TURN_RUNNING && event->value >= HUNG_AFTER)
+		tally->hung = *event;
+	if (event->type == TRACE_EV_TURN_END) {
+		times_add(&tally->turns, event);
+		if (event->id == tally->hung.id)
+			tally->hung.type = 0;
+	}
+	if (event->type != EVSCHED_EV_END)
+		return;
+	if (tally->by == LATENCY_BY_LABEL)
+		memcpy(key.label, event->label, sizeof(key.label));
+	if (tally->by != LATENCY_BY_QUEUE)
+		group = tally_group(tally, event->kind, &key);
+	if (group && tally->by == LATENCY_BY_LOOP && !group->loop_name[0])
+		snprintf(group->loop_name, sizeof(group->loop_name), "pid %u", event->pid);
+	if (group)
+		times_add(&group->times, event);
+	tally->ungrouped += !group && tally->by != LATENCY_BY_QUEUE;
+	times_add(&tally->queues[event->kind], event);
+}
+
 static void free_group(void *group)
 {
 	times_free(&((struct group *)group)->times);
@@ -59,141 +81,8 @@ void tally_clear(struct tally *tally)
 {
 	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
 		times_free(&tally->queues[kind]);
+	times_free(&tally->turns);
 	tdestroy(tally->index, free_group);
 	free(tally->groups);
-	*tally = (struct tally){ .by = tally->by, .loop = tally->loop };
-}
-
-static struct json_object *add_times(struct json_object *parent, const char *name,
-				     const struct times *times)
-{
-	struct json_object *json;
-
-	/* With U+FFFD for their stray bytes, two labels could have one key. */
-	json = json_add_object(parent,
-			       is_utf8(name) ? name : escape_label(name, ESCAPE_TERMINAL).text);
-	json_add_times(json, times);
-	return json;
-}
-
-static struct json_object *to_json(const struct tally *tally)
-{
-	struct json_object *json = must(json_object_new_object());
-	struct json_object *members;
-
-	json_add_text(json, "format", "evsched-latency");
-	json_add_u64(json, "version", JSON_VERSION);
-	json_add_text(json, "engine", "kernel");
-	json_add_text(json, "by", by_names[tally->by]);
-	json_add_u64(json, "loop", tally->loop);
-	json_add_u64(json, "start_ns", tally->start);
-	json_add_u64(json, "duration_ns", tally->duration);
-	json_add_u64(json, "lost", tally->lost);
-	json_add_u64(json, "ungrouped", tally->ungrouped);
-	members = json_add_object(json, by_members[LATENCY_BY_QUEUE]);
-	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
-		add_times(members, kind_name(kind), &tally->queues[kind]);
-	if (tally->by == LATENCY_BY_QUEUE)
-		return json;
-
-	members = json_add_object(json, by_members[tally->by]);
-	for (size_t i = 0; i < tally->group_count; i++) {
-		const struct group *group = tally->groups[i];
-		struct json_object *member;
-
-		if (!group->times.wait.count)
-			continue;
-		member = add_times(members, group->name, &group->times);
-		if (tally->by == LATENCY_BY_LOOP)
-			json_add_text(member, "name", group->loop_name);
-	}
-	return json;
-}
-
-struct line {
-	char name[ESCAPED_SIZE(2 * EVSCHED_LABEL_SIZE)];
-	const struct times *times;
-};
-
-/* Line @i of the table, if that has samples. */
-static bool get_line(const struct tally *tally, size_t i, struct line *line)
-{
-	char name[2 * EVSCHED_LABEL_SIZE];
-
-	if (tally->by == LATENCY_BY_QUEUE) {
-		snprintf(name, sizeof(name), "%s", kind_name(i));
-		line->times = &tally->queues[i];
-	} else {
-		const struct group *group = tally->groups[i];
-
-		snprintf(name, sizeof(name), "%s%s%s", *group->name ? group->name : "-",
-			 *group->loop_name ? ":" : "", group->loop_name);
-		line->times = &group->times;
-	}
-	escape(line->name, name, sizeof(name), ESCAPE_TERMINAL);
-	return line->times->wait.count;
-}
-
-static void print_text(const struct tally *tally, struct output *out, enum bars bars)
-{
-	const size_t lines = tally->by == LATENCY_BY_QUEUE ? EVSCHED_KINDS : tally->group_count;
-	const char *bold = colour(out, COLOUR_BOLD), *plain = colour(out, COLOUR_OFF);
-	int width = strlen(by_names[tally->by]);
-	uint64_t total = 0;
-	struct line line;
-
-	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
-		total += tally->queues[kind].wait.count;
-	fprintf(out->file, "%" PRIu64 " callback%s in %s\n", total, plural_s(total),
-		time_text(tally->duration).text);
-	if (!total)
-		return;
-
-	for (size_t i = 0; i < lines; i++)
-		if (get_line(tally, i, &line) && text_width(line.name) > width)
-			width = text_width(line.name);
-	fprintf(out->file, "%s%-*s %-4s", bold, width, by_names[tally->by], "time");
-	hist_print_heading(out->file);
-	fprintf(out->file, "%s\n", plain);
-	for (size_t i = 0; i < lines; i++) {
-		if (!get_line(tally, i, &line))
-			continue;
-		fprintf(out->file, "%s%*s wait", line.name, width - text_width(line.name), "");
-		hist_print_columns(out->file, &line.times->wait);
-		fprintf(out->file, "\n%*s run ", width, "");
-		hist_print_columns(out->file, &line.times->run);
-		fputc('\n', out->file);
-	}
-
-	for (size_t i = 0; i < lines; i++) {
-		if (!get_line(tally, i, &line))
-			continue;
-		if (bars >= BARS_WAIT) {
-			fprintf(out->file, "\n%s%s: wait%s\n", bold, line.name, plain);
-			hist_print_bars(out->file, &line.times->wait);
-		}
-		if (bars == BARS_ALL) {
-			fprintf(out->file, "%s%s: run%s\n", bold, line.name, plain);
-			hist_print_bars(out->file, &line.times->run);
-		}
-	}
-}
-
-static int longest_wait_first(const void *a, const void *b)
-{
-	const struct group *x = *(struct group *const *)a, *y = *(struct group *const *)b;
-
-	return falling(x->times.wait.max, y->times.wait.max) ?: strcmp(x->name, y->name);
-}
-
-void tally_print(struct tally *tally, struct output *out, enum format format, enum bars bars)
-{
-	if (tally->group_count)
-		qsort(tally->groups, tally->group_count, sizeof(*tally->groups),
-		      longest_wait_first);
-	if (format == FORMAT_TEXT)
-		print_text(tally, out, bars);
-	else
-		json_print(out, to_json(tally), format);
-	fflush(out->file);
+	*tally = (struct tally){ .by = tally->by, .loop = tally->loop, .attached = tally->attached, .hung = tally->hung };
 }

@@ -3,14 +3,13 @@
 #ifndef TRACE_WAIT_H
 #define TRACE_WAIT_H
 
+#include "parts.h"
 #include "reader.h"
 #include "util/table.h"
 
-#define SHARE_HOLDERS 8
-
 /* What the loop was doing. */
 enum activity {
-	ACTIVITY_CALLBACK = 1,
+	ACTIVITY_CALLBACK = 1, /* or a turn of an attached loop */
 	ACTIVITY_WAKEUP, /* it had been woken, and did not run yet */
 	ACTIVITY_TIMER, /* it slept past a deadline */
 	ACTIVITY_HELD, /* it slept, because the contract did not let the item run yet */
@@ -18,15 +17,9 @@ enum activity {
 	ACTIVITY_LOST,
 	ACTIVITY_BETWEEN, /* it was in no callback, and not waiting for work */
 	ACTIVITY_UNSEEN, /* the trace had not begun */
+	ACTIVITY_BRIEF_TURNS, /* turns that were too short to be recorded */
+	ACTIVITY_POOL, /* a thread waited for work, and another had been handed the item */
 	ACTIVITIES
-};
-
-/* What its thread was doing meanwhile, if it was not runnable behind a holder. */
-enum spent {
-	SPENT_UNSPLIT,
-	SPENT_CPU,
-	SPENT_ASLEEP,
-	SPENT_WAYS
 };
 
 /* Which callbacks a share sums. */
@@ -36,30 +29,23 @@ enum summed {
 	SUMMED_ALL
 };
 
+/* Each turn has a share of its own, until the small ones are summed. Its label is the command. */
 struct share_key {
 	uint8_t activity;
 	uint8_t summed;
 	uint8_t kind;
 	uint8_t outside;
 	uint32_t pid;
+	uint64_t turn;
 	char label[EVSCHED_LABEL_SIZE];
-};
-
-/* A thread that had the CPU while the loop's was runnable. An idle CPU has no name. */
-struct holder {
-	uint64_t ns;
-	uint32_t pid;
-	char name[20];
 };
 
 /**
  * struct share - the part of a wait that went to one activity
  * @key: the activity, and for callbacks which
- * @ns: the whole share: the sum of @spent, @holders and @other_holders
+ * @ns: the whole share, which is the sum of @parts once the wait is settled
  * @count: the callbacks in it
- * @spent: by &enum spent
- * @holders: those who held the CPU longest; by falling time once the wait is settled
- * @other_holders: the time of the rest
+ * @parts: what the thread was doing meanwhile
  * @largest: if labels are summed, the one with the most time
  * @largest_ns: that time
  */
@@ -67,9 +53,7 @@ struct share {
 	struct share_key key;
 	uint64_t ns;
 	uint64_t count;
-	uint64_t spent[SPENT_WAYS];
-	struct holder holders[SHARE_HOLDERS];
-	uint64_t other_holders;
+	struct parts parts;
 	char largest[EVSCHED_LABEL_SIZE];
 	uint64_t largest_ns;
 };
@@ -79,15 +63,19 @@ enum wait_outcome {
 	WAIT_PENDING,
 	WAIT_CANCELLED,
 	WAIT_DROPPED,
-	WAIT_FRAME
+	WAIT_FRAME,
+	WAIT_TURN,
+	WAIT_OPEN_TURN
 };
 
 /**
- * struct wait - an item's wait, or a missed frame from its vsync to its end
+ * struct wait - an item's wait, a missed frame from its vsync to its end, or a long turn
  * @outcome: how it ended
  * @loop: its loop
- * @event: the item or the frame
- * @ordinal: where in the trace @event is; 0 for a frame
+ * @event: the item, the frame or the turn
+ * @peer: who is at the other end of an attached loop's file, or NULL
+ * @file: that file's name where the label has only its end, or NULL
+ * @ordinal: where in the trace an item's @event is
  * @from: when it began
  * @ns: its length
  * @late_post: as in &struct pending
@@ -102,6 +90,8 @@ struct wait {
 	enum wait_outcome outcome;
 	const struct trace_loop *loop;
 	struct evsched_event event;
+	const char *peer;
+	const char *file;
 	uint64_t ordinal;
 	uint64_t from;
 	uint64_t ns;
@@ -114,12 +104,14 @@ struct wait {
 	size_t share_count;
 };
 
-/* Adds @ns and @count callbacks to a share. No wait is charged more than its length. */
-void wait_charge(struct wait *wait, const struct share_key *key, enum spent spent, uint64_t ns,
+static inline bool wait_is_of_item(const struct wait *wait)
+{
+	return wait->outcome < WAIT_FRAME;
+}
+
+/* Adds @part and @count callbacks to a share. No wait is charged more than its length. */
+void wait_charge(struct wait *wait, const struct share_key *key, struct part part,
 		 unsigned int count);
-/* The same, for time that the thread was runnable; @holder is a TRACE_EV_OFF_CPU. */
-void wait_charge_holder(struct wait *wait, const struct share_key *key,
-			const struct evsched_event *holder, uint64_t ns);
 
 /* Sums the small shares and sorts all. What was not charged becomes ACTIVITY_UNSEEN. */
 void wait_settle(struct wait *wait);

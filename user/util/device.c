@@ -15,8 +15,7 @@
 
 static void describe(struct problem *problem, const char *cause, const char *fix)
 {
-	snprintf(problem->cause, sizeof(problem->cause), "%s", cause);
-	snprintf(problem->fix, sizeof(problem->fix), "%s", fix);
+	problem_set(problem, fix, "%s", cause);
 }
 
 static void absent(struct problem *problem)

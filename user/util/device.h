@@ -3,15 +3,9 @@
 #ifndef UTIL_DEVICE_H
 #define UTIL_DEVICE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "message.h"
 
 #define MODULE_SYSFS "/sys/module/evsched"
-
-struct problem {
-	char cause[256];
-	char fix[256];
-};
 
 /* Returns whether @err, from opening the device, is about the device; if so fills in @problem. */
 bool device_problem(int err, struct problem *problem);

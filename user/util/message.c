@@ -32,6 +32,17 @@ int error_prefix(struct error *error, const char *format, ...)
 	return error_set(error, "%s: %s", place, cause.text);
 }
 
+bool problem_set(struct problem *problem, const char *fix, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(problem->cause, sizeof(problem->cause), format, args);
+	va_end(args);
+	snprintf(problem->fix, sizeof(problem->fix), "%s", fix);
+	return true;
+}
+
 static void PRINTF_LIKE(2, 0) say(const char *prefix, const char *format, va_list args)
 {
 	char text[MESSAGE_MAX], safe[ESCAPED_SIZE(MESSAGE_MAX)];

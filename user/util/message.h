@@ -3,6 +3,7 @@
 #ifndef UTIL_MESSAGE_H
 #define UTIL_MESSAGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define ARRAY_SIZE(array)	   (sizeof(array) / sizeof((array)[0]))
@@ -24,6 +25,16 @@ struct error {
 /* Both return -EINVAL. error_prefix() puts its text and ": " before what is there. */
 int error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 int error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* What the machine lacks, and what to do about it; the fix may be empty. */
+struct problem {
+	char cause[256];
+	char fix[256];
+};
+
+/* Returns true. */
+bool problem_set(struct problem *problem, const char *fix, const char *format, ...)
+	PRINTF_LIKE(3, 4);
 
 /*
  * Each prints one line, escaped for the terminal, so arguments may be anybody's text. A hint is

@@ -45,6 +45,14 @@ int parse_clock(const char *text, void *value, struct error *error)
 	return 0;
 }
 
+int parse_pid(const char *text, void *value, struct error *error)
+{
+	if (*(const uint64_t *)value || strpbrk(text + strspn(text, " "), ", \n"))
+		return error_set(error, "one process is enough, since it brings its children; "
+					"for several, use --cgroup");
+	return parse_bounded(text, 1, INT32_MAX, value, error);
+}
+
 int parse_format(const char *text, void *value, struct error *error)
 {
 	int format = parse_choice(text, "format", format_names, FORMATS, error), listed = 0;
@@ -248,7 +256,7 @@ static void reserve_streams(void)
 int command_main(const struct command *command, int argc, char **argv)
 {
 	struct error error;
-	int result;
+	int result, targets;
 
 	reserve_streams();
 	current = command;
@@ -261,10 +269,13 @@ int command_main(const struct command *command, int argc, char **argv)
 	format_from_name(command);
 	argc -= optind;
 	argv += optind;
-	if (argc < command->min_args)
+	targets = !!shared.pid + !!shared.cgroup;
+	if (targets > 1)
+		error_set(&error, "give --pid or --cgroup, not both");
+	else if (argc + targets < command->min_args)
 		error_set(&error, "%s needs %s", command->name, command->args);
-	else if (argc > command->max_args)
-		error_set(&error, "unexpected argument '%.64s'", argv[command->max_args]);
+	else if (argc + targets > command->max_args)
+		error_set(&error, "unexpected argument '%.64s'", argv[command->max_args - targets]);
 	else
 		return command->run(argc, argv);
 	return misuse(command, &error);

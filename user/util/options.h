@@ -35,7 +35,7 @@ struct flag {
  * @examples: command lines, each ending in a newline
  * @flags: its flags, or NULL. --help is added.
  * @formats: FORMAT_BIT() of each format that -f takes
- * @min_args: the fewest operands
+ * @min_args: the fewest operands; --pid or --cgroup takes the place of the first
  * @max_args: the most, or ARGS_ANY
  * @raw: do not parse anything, not even --help: @run gets all the words after the name
  * @run: gets the operands alone, NULL-terminated, and returns the exit status
@@ -67,12 +67,15 @@ struct shared_flags {
 	bool format_given;
 	bool all;
 	const char *record;
+	uint64_t pid;
+	const char *cgroup;
 };
 
 extern struct shared_flags shared;
 
 int parse_engine(const char *text, void *value, struct error *error);
 int parse_clock(const char *text, void *value, struct error *error);
+int parse_pid(const char *text, void *value, struct error *error);
 int parse_format(const char *text, void *value, struct error *error);
 
 /* Rows for a command's table of flags. */
@@ -92,6 +95,10 @@ int parse_format(const char *text, void *value, struct error *error);
 	  &shared.record }
 #define FLAG_ALL \
 	{ "all", 'a', NULL, "in text, also posts, starts, sleeps and wake-ups", NULL, &shared.all }
+#define FLAGS_TARGET \
+	{ "pid", 0, "PID", "attach to any program, with its threads and children", parse_pid, \
+	  &shared.pid }, \
+	{ "cgroup", 0, "PATH", "attach to every program in a cgroup", parse_text, &shared.cgroup }
 #define FLAG_FORMAT { "format", 'f', "FORMAT", NULL, parse_format, &shared.format }
 /* clang-format on */
 

@@ -165,7 +165,7 @@ test_refusals_name_the_cause() {
 	refuses 2 "label" evsched latency --by lable
 	refuses 2 "unit" evsched latency -i 5
 	refuses 2 "16384" evsched latency --groups 0
-	refuses 3 "no permission to load the latency probe" as-user member evsched latency
+	refuses 3 "load the latency probe: no permission" as-user member evsched latency
 	has err sudo
 }
 

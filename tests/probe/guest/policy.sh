@@ -46,6 +46,6 @@ test_what_is_no_policy() {
 }
 
 test_a_policy_needs_root() {
-	refuses 3 "no permission to load a policy" as-user member evsched serve ui --policy edf
+	refuses 3 "load a policy: no permission" as-user member evsched serve ui --policy edf
 	has err sudo
 }

@@ -128,5 +128,5 @@ test_from_a_time_namespace() {
 test_sched_needs_root() {
 	start ui as-user member evsched serve ui
 	await has ui.err 'serving loop'
-	refuses 3 'no permission to load the scheduler probe' as-user member evsched trace ui --sched
+	refuses 3 'load the scheduler probe: no permission' as-user member evsched trace ui --sched
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 // The timeline of a trace, and the explanations that point into it. Times count from a loop's
-// first event. trace/timeline.c describes the slices.
+// first event. ../timeline.c describes the slices.
 
 const LANE = { height: 26, axis: 22, names: 116 };
 const SLICE = { start: 0, length: 1, busy: 2, count: 3, label: 4, wait: 5, id: 6, size: 7 };

@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dwarf.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "demangle.h"
+#include "object.h"
+#include "util/message.h"
+#include "util/words.h"
+
+#define SECTION_MAX  (256 << 20) /* of those that are read */
+#define SECTIONS_MAX 4096
+#define SYMBOLS_MAX  (2 << 20)
+#define CODES	     4096
+
+struct symbols {
+	const Elf64_Sym *list;
+	size_t count;
+	size_t strings;
+};
+
+/**
+ * struct object - an open file
+ * @next: in the list of them
+ * @users: the mappings that refer to it
+ * @status: tells it from other files, and from its own later versions
+ * @fd: its descriptor, or -1
+ * @name: the last part of its path
+ * @elf: the file
+ * @cfi: its .eh_frame, once @has_read_cfi; or NULL
+ * @functions: its .eh_frame_hdr, which lists where functions begin; or NULL
+ * @functions_address: the address of that
+ * @tables: its dynamic and its full symbol table, once @has_read_symbols
+ */
+struct object {
+	struct object *next;
+	size_t users;
+	struct stat status;
+	int fd;
+	char *name;
+	Elf *elf;
+	Dwarf_CFI *cfi;
+	Elf_Data *functions;
+	uint64_t functions_address;
+	struct symbols tables[2];
+	bool has_read_cfi;
+	bool has_read_symbols;
+};
+
+/* The same few addresses come again in every sample of a stall. */
+struct known_code {
+	const struct object *object;
+	uint64_t address;
+	struct code code;
+};
+
+static struct object *objects;
+static struct known_code codes[CODES];
+
+/* libelf reads a section whole, and the file says how large that is. */
+static bool is_reasonable(Elf *elf)
+{
+	GElf_Ehdr header;
+	GElf_Shdr section;
+	GElf_Phdr segment;
+	size_t count, names;
+
+	if (!gelf_getehdr(elf, &header) || header.e_ident[EI_CLASS] != ELFCLASS64 ||
+	    header.e_machine != EM_X86_64 || header.e_phnum > SECTIONS_MAX ||
+	    elf_getshdrstrndx(elf, &names) || elf_getshdrnum(elf, &count) || !count)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (!gelf_getshdr(elf_getscn(elf, i), &section) ||
+		    (section.sh_type == SHT_STRTAB && (section.sh_flags & SHF_COMPRESSED)) ||
+		    (section.sh_size > SECTION_MAX &&
+		     (section.sh_type == SHT_STRTAB ||
+		      !strncmp(elf_strptr(elf, names, section.sh_name) ?: "", ".eh_frame", 9))))
+			return false;
+	for (int i = 0; i < header.e_phnum; i++)
+		if (!gelf_getphdr(elf, i, &segment) ||
+		    (segment.p_type == PT_GNU_EH_FRAME && segment.p_filesz > SECTION_MAX))
+			return false;
+	return true;
+}
+
+/* libelf makes room for every section as it opens a file. */
+static bool has_few_sections(int fd)
+{
+	Elf64_Ehdr header;
+
+	return pread(fd, &header, sizeof(header), 0) == sizeof(header) && header.e_shnum &&
+	       header.e_shnum <= SECTIONS_MAX && header.e_ident[EI_CLASS] == ELFCLASS64 &&
+	       header.e_ident[EI_DATA] == ELFDATA2LSB;
+}
+
+static struct object *find_object(const struct stat *status)
+{
+	struct object *object = objects;
+
+	while (object && (object->status.st_dev != status->st_dev ||
+			  object->status.st_ino != status->st_ino ||
+			  object->status.st_size != status->st_size ||
+			  object->status.st_mtime != status->st_mtime))
+		object = object->next;
+	return object ? object_hold(object) : NULL;
+}
+
+static struct object *add_object(Elf *elf, int fd, const struct stat *status, const char *name)
+{
+	struct object *object;
+
+	if (!elf || !is_reasonable(elf)) {
+		elf_end(elf);
+		return NULL;
+	}
+	object = must(malloc(sizeof(*object)));
+	*object = (struct object){
+		.next = objects,
+		.users = 1,
+		.status = *status,
+		.fd = fd,
+		.name = must(strndup(name, NAME_MAX / 2)),
+		.elf = elf,
+	};
+	objects = object;
+	return object;
+}
+
+struct object *object_open(int fd, const char *name)
+{
+	struct object *object = NULL;
+	struct stat status;
+
+	elf_version(EV_CURRENT);
+	if (!fstat(fd, &status)) {
+		object = find_object(&status);
+		if (!object && has_few_sections(fd))
+			object = add_object(elf_begin(fd, ELF_C_READ, NULL), fd, &status, name);
+	}
+	if (!object || object->fd != fd)
+		close(fd);
+	return object;
+}
+
+struct object *object_vdso(size_t size)
+{
+	char *image = (char *)getauxval(AT_SYSINFO_EHDR);
+	const struct stat status = {};
+
+	elf_version(EV_CURRENT);
+	return find_object(&status) ?:
+		       add_object(image ? elf_memory(image, size) : NULL, -1, &status, "vdso");
+}
+
+struct object *object_hold(struct object *object)
+{
+	if (object)
+		object->users++;
+	return object;
+}
+
+static void forget_code(struct known_code *known)
+{
+	free(known->code.frame);
+	free(known->code.function);
+	*known = (struct known_code){};
+}
+
+void object_put(struct object *object)
+{
+	struct object **link = &objects;
+
+	if (!object || --object->users)
+		return;
+	while (*link != object)
+		link = &(*link)->next;
+	*link = object->next;
+	for (size_t i = 0; object->has_read_cfi && i < CODES; i++)
+		if (codes[i].object == object)
+			forget_code(&codes[i]);
+	if (object->cfi)
+		dwarf_cfi_end(object->cfi);
+	elf_end(object->elf);
+	if (object->fd >= 0)
+		close(object->fd);
+	free(object->name);
+	free(object);
+}
+
+bool object_address(const struct object *object, uint64_t offset, uint64_t *address)
+{
+	const uint64_t page = getpagesize();
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(object->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
+		    offset >= segment.p_offset - segment.p_offset % page &&
+		    offset < segment.p_offset + segment.p_filesz) {
+			*address = offset + segment.p_vaddr - segment.p_offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+static void read_symbols(struct object *object)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL;
+	     !object->has_read_symbols && (section = elf_nextscn(object->elf, section));) {
+		struct symbols *table;
+		Elf_Data *data;
+
+		if (!gelf_getshdr(section, &header) ||
+		    (header.sh_type != SHT_DYNSYM && header.sh_type != SHT_SYMTAB) ||
+		    header.sh_size > SYMBOLS_MAX * sizeof(Elf64_Sym))
+			continue;
+		table = &object->tables[header.sh_type == SHT_SYMTAB];
+		data = table->list ? NULL : elf_getdata(section, NULL);
+		if (data && data->d_buf && data->d_type == ELF_T_SYM)
+			*table = (struct symbols){ data->d_buf, data->d_size / sizeof(Elf64_Sym),
+						   header.sh_link };
+	}
+	object->has_read_symbols = true;
+}
+
+static const char *symbol_name(const struct object *object, const struct symbols *table,
+			       const Elf64_Sym *symbol)
+{
+	return elf_strptr(object->elf, table->strings, symbol->st_name) ?: "";
+}
+
+uint64_t object_symbol(struct object *object, const char *name)
+{
+	const size_t length = strlen(name), compared = length + !!strcmp(name + length - 2, "__");
+
+	read_symbols(object);
+	for (const struct symbols *table = object->tables; table < object->tables + 2; table++) {
+		for (size_t i = 0; i < table->count; i++) {
+			const Elf64_Sym *symbol = &table->list[i];
+
+			if (symbol->st_shndx != SHN_UNDEF &&
+			    ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+			    !strncmp(symbol_name(object, table, symbol), name, compared))
+				return symbol->st_value;
+		}
+	}
+	return 0;
+}
+
+/* Only a symbol whose size covers the address will do. Of several, the shortest name is the usual. */
+static const char *function_at(struct object *object, uint64_t address)
+{
+	const char *best = NULL;
+
+	read_symbols(object);
+	for (const struct symbols *table = object->tables; table < object->tables + 2; table++) {
+		for (size_t i = 0; i < table->count; i++) {
+			const Elf64_Sym *symbol = &table->list[i];
+			const char *name;
+
+			if (address - symbol->st_value >= symbol->st_size ||
+			    symbol->st_shndx == SHN_UNDEF ||
+			    ELF64_ST_TYPE(symbol->st_info) != STT_FUNC)
+				continue;
+			name = symbol_name(object, table, symbol);
+			if (*name && (!best || strnlen(name, NAME_MAX) < strnlen(best, NAME_MAX)))
+				best = name;
+		}
+	}
+	return best;
+}
+
+static void read_cfi(struct object *object)
+{
+	GElf_Phdr segment;
+
+	if (object->has_read_cfi)
+		return;
+	object->has_read_cfi = true;
+	object->cfi = dwarf_getcfi_elf(object->elf);
+	for (int i = 0; !object->functions && gelf_getphdr(object->elf, i, &segment); i++) {
+		if (segment.p_type != PT_GNU_EH_FRAME)
+			continue;
+		object->functions = elf_getdata_rawchunk(object->elf, (int64_t)segment.p_offset,
+							 segment.p_filesz, ELF_T_SWORD);
+		object->functions_address = segment.p_vaddr;
+	}
+}
+
+/*
+ * Where the function begins, which libdw does not tell. .eh_frame_hdr has three words, and then for
+ * each function in order its distance from there and a word that is of no use here.
+ */
+static uint64_t function_start(const struct object *object, uint64_t address)
+{
+	static const uint8_t usual[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+					 DW_EH_PE_datarel | DW_EH_PE_sdata4 };
+	const Elf_Data *data = object->functions;
+	const int32_t *words = data ? data->d_buf : NULL;
+	uint64_t start = address;
+
+	if (!words || data->d_size < 3 * sizeof(*words) || memcmp(words, usual, sizeof(usual)) != 0)
+		return address;
+	for (size_t i = 3; i < data->d_size / sizeof(*words); i += 2) {
+		if (object->functions_address + words[i] > address)
+			break;
+		start = object->functions_address + words[i];
+	}
+	return start;
+}
+
+const struct code *object_code(struct object *object, uint64_t address, bool named)
+{
+	struct known_code *known = &codes[(address ^ address >> 12 ^ (uintptr_t)object >> 4) % CODES];
+	struct code *code = &known->code;
+	const char *symbol;
+
+	if (known->object != object || known->address != address) {
+		forget_code(known);
+		known->object = object;
+		known->address = address;
+		read_cfi(object);
+		if (object->cfi && dwarf_cfi_addrframe(object->cfi, address, &code->frame))
+			code->frame = NULL;
+	}
+	if (!named || code->function)
+		return code;
+	symbol = function_at(object, address);
+	code->source = symbol ? object->name : "";
+	if (symbol)
+		code->function = must(strdup(demangle(symbol).text));
+	else
+		code->function = formatted("%s+0x%" PRIx64, object->name,
+					   code->frame ? function_start(object, address) : address);
+	return code;
+}
