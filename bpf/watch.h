@@ -227,16 +227,33 @@ struct watch_stack {
 };
 
 /**
+ * struct watch_search - where a search of the probe has got to
+ * @interpreter: the Python interpreter whose threads are next
+ * @at: a thread state, and then a frame
+ * @self: the thread's pthread_t, until its thread state has been found
+ * @in_softirq: the kernel's frame that dispatches softirqs has been passed
+ */
+struct watch_search {
+	__u64 interpreter;
+	__u64 at;
+	__u64 self;
+	__u64 in_softirq;
+};
+
+/**
  * struct watch_buffer - a stack, and for a sleep what it was about
  * @syscall: as in &struct watch_stretch
  * @file: likewise
  * @path: likewise
+ * @search: the state of a search through it. The verifier takes the first values of such state
+ *	for constants if it is on the stack, and removes the code for later steps.
  * @stack: the record
  */
 struct watch_buffer {
 	__s64 syscall;
 	struct watch_file file;
 	struct watch_path path;
+	struct watch_search search;
 	struct watch_stack stack;
 };
 

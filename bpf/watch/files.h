@@ -191,6 +191,12 @@ int on_accept(__u64 *ctx)
 	return 0;
 }
 
+/* Read directly, this would be a pointer to newer verifiers and a number to older ones. */
+static __always_inline __u64 private_of(const struct file *file)
+{
+	return (__u64)BPF_CORE_READ(file, private_data);
+}
+
 /* The hooks of the other kinds run before the write or the read, and see the file as it was. */
 static __always_inline int will_be_ready(enum watch_file_kind kind, __u64 object)
 {
@@ -203,7 +209,7 @@ static __always_inline int will_be_ready(enum watch_file_kind kind, __u64 object
 
 static __always_inline int will_be_read(enum watch_file_kind kind, const struct file *file)
 {
-	const __u64 object = (__u64)file->private_data;
+	const __u64 object = private_of(file);
 	struct file_state *state = find_file(object);
 
 	if (state && has_work(kind, object))
@@ -214,7 +220,7 @@ static __always_inline int will_be_read(enum watch_file_kind kind, const struct 
 SEC("fentry/pipe_write")
 int on_pipe_write(const __u64 *ctx)
 {
-	return will_be_ready(WATCH_PIPE, (__u64)AS(kiocb, ctx[0])->ki_filp->private_data);
+	return will_be_ready(WATCH_PIPE, private_of(AS(kiocb, ctx[0])->ki_filp));
 }
 
 SEC("fentry/pipe_read")
@@ -226,7 +232,7 @@ int on_pipe_read(const __u64 *ctx)
 SEC("fentry/eventfd_write")
 int on_eventfd_write(const __u64 *ctx)
 {
-	return will_be_ready(WATCH_EVENTFD, (__u64)AS(file, ctx[0])->private_data);
+	return will_be_ready(WATCH_EVENTFD, private_of(AS(file, ctx[0])));
 }
 
 SEC("fentry/eventfd_signal_mask")
@@ -281,7 +287,7 @@ SEC("fentry/__fput")
 int on_last_close(const __u64 *ctx)
 {
 	const struct file *file = AS(file, ctx[0]);
-	const __u64 object = (__u64)file->private_data;
+	const __u64 object = private_of(file);
 	const struct file_state *state = find_file(object);
 	struct watch_loop *loop;
 

@@ -15,9 +15,8 @@
 #define IRQ_BATCH 200000
 
 struct softirq_search {
-	struct watch_stack *stack;
+	struct watch_buffer *buffer;
 	__u32 frames;
-	bool found;
 };
 
 /* Goes inward from the outermost frame, and stops after the one that dispatches softirqs. */
@@ -25,26 +24,27 @@ static long softirq_step(__u32 index, void *arg)
 {
 	static const char format[] = "%ps";
 	struct softirq_search *search = arg;
-	struct watch_stack *stack = search->stack;
+	struct watch_stack *stack = &search->buffer->stack;
 	const __u64 *name = (const __u64 *)stack->softirq;
 	__u64 *frames = (__u64 *)stack->scripts;
 
 	bpf_snprintf(stack->softirq, sizeof(stack->softirq), format,
 		     &frames[within(search->frames - 1 - index, WATCH_SCRIPTS)], sizeof(__u64));
-	if (search->found)
+	if (search->buffer->search.in_softirq)
 		return true;
-	search->found = name[0] == WORD("__do_sof") ||
+	search->buffer->search.in_softirq = name[0] == WORD("__do_sof") ||
 			(name[0] == WORD("handle_s") && name[1] == WORD("oftirqs\0"));
 	stack->softirq[0] = '\0';
 	return false;
 }
 
 /* Borrows the room of the scripts, so it must come before the stack is copied. */
-static __always_inline void name_softirq(void *ctx, struct watch_stack *stack)
+static __always_inline void name_softirq(void *ctx, struct watch_buffer *buffer)
 {
-	const long size = bpf_get_stack(ctx, stack->scripts, KERNEL_FRAMES * sizeof(__u64), 0);
-	struct softirq_search search = { .stack = stack, .frames = size / sizeof(__u64) };
+	const long size = bpf_get_stack(ctx, buffer->stack.scripts, KERNEL_FRAMES * sizeof(__u64), 0);
+	struct softirq_search search = { buffer, size / sizeof(__u64) };
 
+	buffer->search.in_softirq = false;
 	if (size > 0)
 		bpf_loop(search.frames, softirq_step, &search, 0);
 }
@@ -116,7 +116,7 @@ int on_sample(struct bpf_perf_event_data *ctx)
 		return 0;
 	buffer->stack.softirq[0] = '\0';
 	if (reason == WATCH_SOFTIRQ)
-		name_softirq(ctx, &buffer->stack);
+		name_softirq(ctx, buffer);
 	copy_own_stack(slot, number, false);
 	fill_header(&buffer->stack.header, WATCH_SAMPLE, slot, (__u64)thread->ticks * WATCH_PERIOD,
 		    now);

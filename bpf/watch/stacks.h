@@ -52,17 +52,13 @@ static __always_inline void release_buffer(__u32 number)
  * @task: the thread, if it is not the current one
  * @stack: takes what is found
  * @runtime: says where to look
- * @interpreter: the Python interpreter whose threads are being searched
- * @at: a thread state, and then a frame
- * @self: the thread's pthread_t, until its thread state has been found
+ * @search: how far it has got
  */
 struct walk {
 	struct task_struct *task;
 	struct watch_stack *stack;
 	const struct watch_runtime *runtime;
-	__u64 interpreter;
-	__u64 at;
-	__u64 self;
+	struct watch_search *search;
 };
 
 static __always_inline long read_user(struct task_struct *task, bool other, void *to, __u32 size,
@@ -117,26 +113,27 @@ static __always_inline long v8_step(__u32 index, struct walk *walk, bool other)
 static __always_inline long python_step(struct walk *walk, bool other)
 {
 	const struct watch_runtime *runtime = walk->runtime;
+	struct watch_search *search = walk->search;
 	struct task_struct *task = walk->task;
-	const __u64 at = walk->at;
+	const __u64 at = search->at;
 
-	if (!walk->self) {
-		walk->at = user_word(task, other, at + runtime->caller);
+	if (!search->self) {
+		search->at = user_word(task, other, at + runtime->caller);
 		return !at || add_script(walk->stack, at, user_word(task, other, at + runtime->code));
 	}
 	if (!at) {
-		if (!walk->interpreter)
+		if (!search->interpreter)
 			return true;
-		walk->at = user_word(task, other, walk->interpreter + runtime->threads);
-		walk->interpreter =
-			user_word(task, other, walk->interpreter + runtime->next_interpreter);
-	} else if (user_word(task, other, at + runtime->thread_id) != walk->self) {
-		walk->at = user_word(task, other, at + runtime->next_thread);
+		search->at = user_word(task, other, search->interpreter + runtime->threads);
+		search->interpreter =
+			user_word(task, other, search->interpreter + runtime->next_interpreter);
+	} else if (user_word(task, other, at + runtime->thread_id) != search->self) {
+		search->at = user_word(task, other, at + runtime->next_thread);
 	} else {
-		walk->self = 0;
-		walk->at = user_word(task, other, at + runtime->frame);
+		search->self = 0;
+		search->at = user_word(task, other, at + runtime->frame);
 		if (runtime->frame_within >= 0)
-			walk->at = user_word(task, other, walk->at + runtime->frame_within);
+			search->at = user_word(task, other, search->at + runtime->frame_within);
 	}
 	return false;
 }
@@ -159,17 +156,19 @@ static long other_script_step(__u32 index, void *walk)
 }
 
 static __always_inline void find_scripts(struct task_struct *task, bool other,
-					 struct watch_stack *stack,
+					 struct watch_buffer *buffer,
 					 const struct watch_runtime *runtime)
 {
-	struct walk walk = { .task = task, .stack = stack, .runtime = runtime };
+	struct watch_stack *stack = &buffer->stack;
+	struct walk walk = { task, stack, runtime, &buffer->search };
 	__u32 steps = stack->size / sizeof(__u64) - 2;
 
 	if (runtime->kind == WATCH_NATIVE || !stack->size)
 		return;
 	if (runtime->kind == WATCH_PYTHON) {
-		walk.self = task->thread.fsbase;
-		walk.interpreter = user_word(task, other, runtime->interpreters);
+		buffer->search.at = 0;
+		buffer->search.self = task->thread.fsbase;
+		buffer->search.interpreter = user_word(task, other, runtime->interpreters);
 		steps = PYTHON_THREADS + WATCH_SCRIPTS;
 	}
 	bpf_loop(steps, other ? other_script_step : own_script_step, &walk, 0);
@@ -187,9 +186,10 @@ static __always_inline bool is_64_bit(const struct pt_regs *regs)
 
 /* One large read would fail whole at the top of the stack, so this goes page by page. */
 static __always_inline void copy_stack(struct task_struct *task, bool other, __u32 slot,
-				       struct watch_stack *stack)
+				       struct watch_buffer *buffer)
 {
 	const struct pt_regs *regs = user_registers(task);
+	struct watch_stack *stack = &buffer->stack;
 	__u64 *to = stack->registers;
 
 	stack->size = 0;
@@ -210,7 +210,7 @@ static __always_inline void copy_stack(struct task_struct *task, bool other, __u
 			break;
 		stack->size = done + WATCH_PAGE;
 	}
-	find_scripts(task, other, stack, &thread_at(slot)->runtime);
+	find_scripts(task, other, buffer, &thread_at(slot)->runtime);
 }
 
 /* A library that waits for one socket with a time limit does so in poll(). */
@@ -245,7 +245,7 @@ __noinline int copy_own_stack(__u32 slot, __u32 number, __u32 asleep)
 
 	if (!buffer)
 		return 0;
-	copy_stack(task, false, slot, &buffer->stack);
+	copy_stack(task, false, slot, buffer);
 	if (asleep)
 		describe_sleep(task, false, buffer);
 	return 0;

@@ -155,7 +155,7 @@ static __always_inline void begin_following(struct task_struct *task, __u32 slot
 	/* An atomic operation is a full barrier, so the hooks miss nothing that is not read below. */
 	__sync_fetch_and_add(&members, 0);
 	state = *(volatile unsigned int *)&task->__state;
-	if (thread->reason != WATCH_ON_CPU || task->on_cpu) {
+	if (thread->reason != WATCH_ON_CPU || BPF_CORE_READ_BITFIELD_PROBED(task, on_cpu)) {
 		/* The hooks have it in hand. */
 	} else if (state == TASK_RUNNING || state == TASK_WAKING) {
 		become_runnable(task, slot, 0, now);
@@ -232,7 +232,7 @@ static __always_inline void report_progress(struct task_struct *task, __u32 slot
 
 	if (explain && buffer && holds_loop(slot) && !thread->waiting &&
 	    thread->reason != WATCH_ON_CPU && !is_runnable(thread->reason)) {
-		copy_stack(task, true, slot, &buffer->stack);
+		copy_stack(task, true, slot, buffer);
 		describe_sleep(task, true, buffer);
 		if (*(volatile __u64 *)&thread->since == since)
 			number = BUFFERS + 1;

@@ -22,11 +22,12 @@ $(foreach peer,$(BENCH_PEERS),\
 $(call shared-program,$(BENCH)/evsched,tests/bench/sides/evsched.c tests/bench/own.c $(BENCH_COMMON))
 $(call shared-program,$(BENCH)/wide,tests/bench/wide.c tests/bench/own.c $(BENCH_COMMON))
 
-BENCH_USUAL := evsched $(BENCH_PEERS) native js-native
+BENCH_USUAL := evsched $(BENCH_PEERS) attach native js-native
 BENCH_ALL := $(BENCH_USUAL) wide js-counted js-wide
 BENCH_SIDES = $(patsubst all,$(BENCH_ALL),$(or $(SIDES),$(BENCH_USUAL)))
 BENCH_PROGRAMS = $(addprefix $(BENCH)/,$(filter evsched $(BENCH_PEERS) wide,$(BENCH_SIDES)) \
-	$(if $(filter native,$(BENCH_SIDES)),evsched libev libuv))
+	$(if $(filter native,$(BENCH_SIDES)),evsched libev libuv)) \
+	$(if $(filter attach,$(BENCH_SIDES)),build/srv/redis build/tests/probe/client)
 
 .PHONY: run-bench bench-docs
 

@@ -29,6 +29,7 @@ CLI_TEST_KERNELS_sched := 6.12 6.1 rt latest
 # The servers that evsched attaches to, and their client.
 SERVERS := build/tests/probe/servers
 CFLAGS_tests/probe/servers := -Wno-unused-parameter
+CFLAGS_tests/probe/servers/plants.c := -O1
 PKGS_tests/probe/servers/glib.c := glib-2.0
 PKGS_tests/probe/servers/sd-event.c := libsystemd
 $(foreach name,plain glib sd-event,\

@@ -64,7 +64,8 @@ attach_jq='
 
 # explains FILE NAME FILTER: the wait that the client saw as NAME satisfies the filter.
 explains() {
-	holds "$1" --argjson ns "$(<"$2")" "$attach_jq found(\$ns) | $3"
+	jq -c --argjson ns "$(<"$2")" "$attach_jq"' found($ns)' "$1" >"$2.wait"
+	holds "$2.wait" "$attach_jq $3"
 }
 
 # blamed NAME CAUSE FUNCTION: nine tenths of that wait are put down to both.

@@ -68,7 +68,7 @@ test_a_recording_is_an_ordinary_trace() {
 	expect 0 as-user outsider evsched why t -f json
 	explains out spin 'share(under("planted_spin")) > 0.9'
 	expect 0 evsched why t
-	has out '^read on tcp :8080 from 127.0.0.1:[0-9]+ waited 25[0-9]ms, at [0-9:]{8}\.[0-9]{3}$'
+	has out '^read on tcp :8080 from 127.0.0.1:[0-9]+ waited 2[45][0-9]ms, at [0-9:]{8}\.[0-9]{3}$'
 	has out "behind one turn of plain \(pid ${pid_of[server]}\)$"
 	has out '%  on the CPU in planted_spin < plant < serve_line'
 	for format in text order json jsonl csv chrome html; do

@@ -53,13 +53,14 @@ test_nginx_with_two_workers() {
 	mkdir -p /srv/nginx/etc
 	cp /etc/passwd /etc/group /srv/nginx/etc/
 	mkfifo /srv/nginx/tmp/users
+	trap 'killall -9 nginx; clean_up' EXIT
 	served nginx /usr/sbin/nginx -e stderr -c /nginx.conf
 	sleep 1
 	read -ra workers <"/proc/${pid_of[server]}/task/${pid_of[server]}/children" || true
 	same ${#workers[@]} 2
 	for worker in 0 1; do
+		watch
 		kill -STOP "${workers[1 - worker]}"
-		attach why why -d 1h -n 100 -f json
 		stall spin 'GET /spin?aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab HTTP/1.1;Host: a;;'
 		(sleep 0.7 && : >/srv/nginx/tmp/users) &
 		stall sleep 'GET /sleep HTTP/1.1;Host: a;Authorization: Basic YTpi;;'
@@ -69,6 +70,4 @@ test_nginx_with_two_workers() {
 		blamed sleep asleep ngx_http_core_access_phase
 		explains why.out sleep ".pid == ${workers[worker]} and .parts[0].syscall == \"openat\""
 	done
-	kill "${pid_of[server]}"
-	ended server
 }

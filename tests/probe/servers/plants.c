@@ -20,7 +20,7 @@
 #include "plants.h"
 
 /* Each of these keeps its own name and its own frame. */
-#define PLANT	static __attribute__((noinline, optimize("no-optimize-sibling-calls", "no-ipa-icf"))) void
+#define PLANT	static __attribute__((noinline)) void
 #define MSEC	1000000L
 
 int paused_fd = -1;
