@@ -34,8 +34,9 @@ deps:
 # These install their packages first, then start a new make, which sees what was installed.
 demo:
 	$(Q)scripts/need build demo
-	$(Q)$(MAKE) $(PARALLEL) tools module-6.12
-	$(Q)tests/vm/run --no-build --copy tests/vm/demo --copy user/examples -- ./demo
+	$(Q)$(MAKE) $(PARALLEL) tools module-6.12 build/tests/probe/client build/srv/redis
+	$(Q)tests/vm/run --no-build --copy tests/vm/demo --copy user/examples \
+		--copy build/tests/probe/client --srv build/srv/redis -- ./demo
 
 check:
 	$(Q)scripts/need build test

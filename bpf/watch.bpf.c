@@ -3,7 +3,7 @@
  * The watch probe; watch.h says what it reports. Each part below uses only those before it.
  *
  * Every process on the machine runs the hooks, so each begins with a look into a flat table, and
- * leaves the rest to functions that are not inlined. Those are global, because the verifier then
+ * leaves the rest to functions that are not inlined. Most are global, because the verifier then
  * checks each once; that is also why they take slots and addresses as plain numbers.
  */
 #include <linux/bpf.h>

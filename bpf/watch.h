@@ -108,9 +108,9 @@ struct watch_header {
 };
 
 /* What a process's files say about whether it has a loop. */
-#define WATCH_HAS_LOOP	      0x01
-#define WATCH_HAS_IDLE_EPOLL  0x02 /* it watches files, and no thread has been seen to wait on it */
-#define WATCH_HAS_READY_FILE  0x04 /* a socket that does not block has work */
+#define WATCH_HAS_LOOP	     0x01
+#define WATCH_HAS_IDLE_EPOLL 0x02 /* it watches files, and no thread has been seen to wait on it */
+#define WATCH_HAS_READY_FILE 0x04 /* a socket that does not block has work */
 #define WATCH_HAS_LOOP_FILES 0x08 /* a listener, an eventfd or a timerfd */
 
 struct watch_joined {

@@ -36,9 +36,10 @@ static __always_inline __u64 file_at(__u64 task, __u32 fd)
 }
 
 /* Eight letters as one word. */
-#define WORD(text)                                                                              \
-	((__u64)text[0] | (__u64)text[1] << 8 | (__u64)text[2] << 16 | (__u64)text[3] << 24 |   \
-	 (__u64)text[4] << 32 | (__u64)text[5] << 40 | (__u64)text[6] << 48 | (__u64)text[7] << 56)
+#define WORD(text)                                                                            \
+	((__u64)text[0] | (__u64)text[1] << 8 | (__u64)text[2] << 16 | (__u64)text[3] << 24 | \
+	 (__u64)text[4] << 32 | (__u64)text[5] << 40 | (__u64)text[6] << 48 |                 \
+	 (__u64)text[7] << 56)
 
 /* Returns an enum watch_file_kind. Files of an anonymous inode have no type, but a name. */
 __noinline int kind_of_file(__u64 file)
@@ -97,7 +98,8 @@ static __always_inline void describe_unix(__u64 sk, __u64 connection, struct wat
 	if (length <= WATCH_UNIX_PATH)
 		bpf_probe_read_kernel(file->path, length, address->name[0].sun_path);
 	if (connection)
-		file->peer_pid = visible_pid((__u64)BPF_CORE_READ(AS(sock, connection), sk_peer_pid));
+		file->peer_pid =
+			visible_pid((__u64)BPF_CORE_READ(AS(sock, connection), sk_peer_pid));
 }
 
 /* An accepted TCP socket keeps its listener's backlog. A UDP service chose its own port. */
@@ -169,7 +171,8 @@ __noinline int describe_path(__u64 file, struct watch_path *path)
 {
 	const struct dentry *dentry = BPF_CORE_READ(AS(file, file), f_path.dentry);
 	const struct mount *mount = (const void *)BPF_CORE_READ(AS(file, file), f_path.mnt) -
-				    __builtin_preserve_field_info(AS(mount, 0)->mnt, BPF_FIELD_BYTE_OFFSET);
+				    __builtin_preserve_field_info(AS(mount, 0)->mnt,
+								  BPF_FIELD_BYTE_OFFSET);
 
 	if (!path)
 		return 0;

@@ -108,7 +108,7 @@ static __always_inline void take(struct file_state *state, enum watch_file_kind 
 }
 
 /* TCP merges new data into its last buffer, so only other sockets show that they were empty. */
-static __always_inline int socket_ready(const struct sock *sk)
+static __always_inline int stamp_socket(const struct sock *sk)
 {
 	const __u64 key = address_of(sk);
 	struct file_state *state = find_file(key);
@@ -124,7 +124,7 @@ static __always_inline int socket_ready(const struct sock *sk)
 	return 0;
 }
 
-static __always_inline int socket_read(const struct sock *sk, int result, int flags)
+static __always_inline int take_socket(const struct sock *sk, int result, int flags)
 {
 	const __u64 key = address_of(sk);
 	struct file_state *state = find_file(key);
@@ -141,6 +141,17 @@ static __always_inline int socket_read(const struct sock *sk, int result, int fl
 	return 0;
 }
 
+static __always_inline int socket_ready(const struct sock *sk)
+{
+	return may_be_in_table(sk) || !sk->sk_socket ? stamp_socket(sk) : 0;
+}
+
+static __always_inline int socket_read(const struct sock *sk, const __u64 *result,
+				       const __u64 *flags)
+{
+	return may_be_in_table(sk) ? take_socket(sk, *result, *flags) : 0;
+}
+
 /* From Linux 6.3 on, sockets have two tracepoints, which cost half as much as the hooks after them. */
 SEC("tp_btf/sk_data_ready")
 int on_data_ready(const __u64 *ctx)
@@ -151,7 +162,7 @@ int on_data_ready(const __u64 *ctx)
 SEC("tp_btf/sock_recv_length")
 int on_recv_length(const __u64 *ctx)
 {
-	return socket_read(AS(sock, ctx[0]), ctx[1], ctx[2]);
+	return socket_read(AS(sock, ctx[0]), &ctx[1], &ctx[2]);
 }
 
 SEC("fentry/sock_def_readable")
@@ -164,7 +175,7 @@ int on_readable(const __u64 *ctx)
 	SEC("fexit/" #function)                                               \
 	int on_##function(const __u64 *ctx)                                   \
 	{                                                                     \
-		return socket_read(AS(socket, ctx[0])->sk, ctx[4], ctx[3]); \
+		return socket_read(AS(socket, ctx[0])->sk, &ctx[4], &ctx[3]); \
 	}
 
 RECEIVE_HOOK(inet_recvmsg)

@@ -33,7 +33,8 @@ static long softirq_step(__u32 index, void *arg)
 	if (search->buffer->search.in_softirq)
 		return true;
 	search->buffer->search.in_softirq = name[0] == WORD("__do_sof") ||
-			(name[0] == WORD("handle_s") && name[1] == WORD("oftirqs\0"));
+					    (name[0] == WORD("handle_s") &&
+					     name[1] == WORD("oftirqs\0"));
 	stack->softirq[0] = '\0';
 	return false;
 }
@@ -41,7 +42,8 @@ static long softirq_step(__u32 index, void *arg)
 /* Borrows the room of the scripts, so it must come before the stack is copied. */
 static __always_inline void name_softirq(void *ctx, struct watch_buffer *buffer)
 {
-	const long size = bpf_get_stack(ctx, buffer->stack.scripts, KERNEL_FRAMES * sizeof(__u64), 0);
+	const long size = bpf_get_stack(ctx, buffer->stack.scripts, KERNEL_FRAMES * sizeof(__u64),
+					0);
 	struct softirq_search search = { buffer, size / sizeof(__u64) };
 
 	buffer->search.in_softirq = false;

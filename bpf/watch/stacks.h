@@ -119,14 +119,15 @@ static __always_inline long python_step(struct walk *walk, bool other)
 
 	if (!search->self) {
 		search->at = user_word(task, other, at + runtime->caller);
-		return !at || add_script(walk->stack, at, user_word(task, other, at + runtime->code));
+		return !at ||
+		       add_script(walk->stack, at, user_word(task, other, at + runtime->code));
 	}
 	if (!at) {
 		if (!search->interpreter)
 			return true;
 		search->at = user_word(task, other, search->interpreter + runtime->threads);
-		search->interpreter =
-			user_word(task, other, search->interpreter + runtime->next_interpreter);
+		search->interpreter = user_word(task, other,
+						search->interpreter + runtime->next_interpreter);
 	} else if (user_word(task, other, at + runtime->thread_id) != search->self) {
 		search->at = user_word(task, other, at + runtime->next_thread);
 	} else {

@@ -3,9 +3,9 @@
 #ifndef WATCH_STATE_H
 #define WATCH_STATE_H
 
-#define CPUS_MAX   4096
-#define CPU_QUEUE  8
-#define FILE_HINTS (1 << 18)
+#define CPUS_MAX    4096
+#define CPU_QUEUE   16
+#define BUCKET_BITS 17
 
 /* What @tasks holds for a task: nothing, that it is watched, or its slot above FIRST_SLOT. */
 #define UNWATCHED  0
@@ -31,27 +31,26 @@ __u32 moves; /* of tasks between cgroups */
 bool uses_io_uring;
 struct watch_slot slots[WATCH_THREADS];
 
-/* The first run of the task iterator, in the loader's context, sets these three. */
+/* The first run of the task iterator, in the loader's context, sets these four. */
+__u64 buckets_address;
 __u32 loader_tgid;
 __u32 loader_level;
 __u64 loader_namespace;
 
 __u64 last_loop_id;
-__u64 own_address;
 __u16 tasks[PID_MAX_LIMIT];
 
 /**
  * struct cpu - what the probe knows of a CPU
- * @queue: the slots, from 1, of followed threads that wait for it; 0 in a free place
+ * @places: a bit for each place in @queue that is taken
+ * @queue: the slots of followed threads that wait for it
  * @irq_since: when the interrupt that it handles began, if that is being timed
  * @irq: that interrupt's name
  * @stolen: its stolen time up to the last sample
  */
 struct cpu {
-	union {
-		__u32 queue[CPU_QUEUE];
-		__u64 queue_words[CPU_QUEUE / 2];
-	};
+	__u64 places;
+	__u16 queue[CPU_QUEUE];
 	__u64 irq_since;
 	__u64 irq[WATCH_COMM_SIZE / sizeof(__u64)];
 	__u64 stolen;
@@ -71,7 +70,20 @@ struct file_state {
 	__u32 at_least;
 };
 
-/* By the address of the socket, pipe, eventfd, timerfd or epoll. */
+/**
+ * struct bucket - the table of files, by the address of the socket, pipe, eventfd, timerfd or epoll
+ * @count: the files with this hash, so that one load turns away nearly all that are not watched
+ * @key: the first of them, or 0
+ * @state: its state. The others are in @files, where a look-up costs ten times as much.
+ */
+struct bucket {
+	__s64 count;
+	__u64 key;
+	struct file_state state;
+};
+
+static struct bucket buckets[1 << BUCKET_BITS];
+
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(map_flags, BPF_F_NO_PREALLOC);
@@ -79,9 +91,6 @@ struct {
 	__type(key, __u64);
 	__type(value, struct file_state);
 } files SEC(".maps");
-
-/* How many entries of @files have each hash, so that other files need no look-up. */
-__s32 file_hints[FILE_HINTS];
 
 /**
  * struct process - a watched process
@@ -106,27 +115,33 @@ struct {
 	__uint(max_entries, 16 << 20);
 } records SEC(".maps");
 
-/* The verifier lets a program compute with a pointer only as the difference of two. */
-static __always_inline __u64 address_of(const void *pointer)
+/*
+ * The verifier lets a program compute with a pointer only as the difference of two. The task
+ * iterator sets @buckets_address before any task is watched.
+ */
+static __always_inline __u64 distance_from_buckets(const void *pointer)
 {
 	__u64 number = (__u64)pointer;
 
-	if (!own_address)
-		own_address = (__u64)&own_address;
-	asm volatile("%0 -= %1" : "+r"(number) : "r"(&own_address));
-	return number + *(volatile __u64 *)&own_address;
+	asm volatile("%0 -= %1" : "+r"(number) : "r"(buckets));
+	return number;
+}
+
+static __always_inline __u64 address_of(const void *pointer)
+{
+	return distance_from_buckets(pointer) + *(volatile __u64 *)&buckets_address;
 }
 
 /* Keeps the compiler from dropping a mask that it knows to be idle and the verifier does not. */
 static __always_inline __u64 within(__u64 index, __u64 size)
 {
-	barrier_var(index);
+	asm("" : "+r"(index));
 	return index & (size - 1);
 }
 
 static __always_inline __u16 *task_entry(__u32 tid)
 {
-	return &tasks[within(tid, PID_MAX_LIMIT)];
+	return &tasks[tid % PID_MAX_LIMIT];
 }
 
 static __always_inline struct watch_thread *thread_at(__u32 slot)
@@ -149,36 +164,61 @@ static __always_inline bool attached(void)
 	return scope != WATCH_MODULE_LOOP;
 }
 
-static __always_inline __s32 *file_hint(__u64 key)
+static __always_inline struct bucket *bucket_at(__u64 distance)
 {
-	return &file_hints[within(key >> 6 ^ key >> 24, FILE_HINTS)];
+	return &buckets[distance * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS)];
+}
+
+static __always_inline struct bucket *bucket_of(__u64 key)
+{
+	return bucket_at(key - buckets_address);
+}
+
+static __always_inline bool may_be_in_table(const void *object)
+{
+	return bucket_at(distance_from_buckets(object))->count;
 }
 
 static __always_inline struct file_state *find_file(__u64 key)
 {
-	return *file_hint(key) ? bpf_map_lookup_elem(&files, &key) : NULL;
+	struct bucket *bucket = bucket_of(key);
+
+	if (bucket->key == key && key)
+		return &bucket->state;
+	return bucket->count ? bpf_map_lookup_elem(&files, &(__u64){ key }) : NULL;
 }
 
 /* Returns whether the file is new to the table. */
 __noinline int add_file(__u64 key)
 {
 	const struct file_state fresh = {};
+	struct bucket *bucket = bucket_of(key);
+	__u64 first;
 
-	if (find_file(key))
+	if (!buckets_address || !key || find_file(key))
 		return false;
-	if (!bpf_map_update_elem(&files, &key, &fresh, BPF_NOEXIST)) {
-		__sync_fetch_and_add(file_hint(key), 1);
-		return true;
+	first = __sync_val_compare_and_swap(&bucket->key, 0, key);
+	if (first == key)
+		return false;
+	if (!first) {
+		bucket->state = fresh;
+	} else if (bpf_map_update_elem(&files, &key, &fresh, BPF_NOEXIST)) {
+		if (!bpf_map_lookup_elem(&files, &key))
+			__sync_fetch_and_add(&lost, 1);
+		return false;
 	}
-	if (!bpf_map_lookup_elem(&files, &key))
-		__sync_fetch_and_add(&lost, 1);
-	return false;
+	__sync_fetch_and_add(&bucket->count, 1);
+	return true;
 }
 
 static __always_inline void remove_file(__u64 key)
 {
-	if (*file_hint(key) && !bpf_map_delete_elem(&files, &key))
-		__sync_fetch_and_add(file_hint(key), -1);
+	struct bucket *bucket = bucket_of(key);
+
+	if (bucket->count && key &&
+	    (__sync_val_compare_and_swap(&bucket->key, key, 0) == key ||
+	     !bpf_map_delete_elem(&files, &key)))
+		__sync_fetch_and_add(&bucket->count, -1);
 }
 
 static __always_inline struct process *process_of(__u32 tgid)

@@ -4,11 +4,13 @@
 #define WATCH_STRETCHES_H
 
 #define CGROUP_DEPTH 16
+/* In the brief turns of an attached loop, a shorter stretch counts as time on the CPU. */
+#define MOMENT 50000
 
 static __always_inline struct watch_stretch *begin_stretch(__u32 slot, __u64 from, __u64 to)
 {
-	struct watch_stretch *stretch =
-		begin_record(sizeof(*stretch), WATCH_STRETCH, slot, from, to);
+	struct watch_stretch *stretch = begin_record(sizeof(*stretch), WATCH_STRETCH, slot, from,
+						     to);
 
 	if (!stretch)
 		return NULL;
@@ -116,12 +118,12 @@ static __always_inline bool is_worth_reporting(__u32 slot, __u64 now)
 {
 	const struct watch_thread *thread = thread_at(slot);
 
-	if (!explain)
+	if (now < loop_at(thread->loop)->woken + floor_ns || !explain)
 		return false;
 	if (attached() && thread->waiting)
-		return now >= thread->woken + (floor_ns ?: WATCH_BRIEF / 10) &&
-		       is_runnable(thread->reason) && loop_at(thread->loop)->sleepers == 1;
-	return has_held_loop(slot, now, floor_ns);
+		return now >= thread->woken + (floor_ns ?: MOMENT) && is_runnable(thread->reason) &&
+		       loop_at(thread->loop)->sleepers == 1;
+	return has_held_loop(slot, now, now - thread->since >= MOMENT ? floor_ns : WATCH_BRIEF);
 }
 
 /* The task that has the CPU which @task belongs to, or 0. */

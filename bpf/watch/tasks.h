@@ -65,7 +65,7 @@ int on_fork(const __u64 *ctx)
 	struct task_struct *parent = (void *)ctx[0], *child = (void *)ctx[1];
 
 	if (scope == WATCH_PID ? *task_entry(parent->pid) != UNWATCHED :
-				 belongs_to_target(address_of(child)))
+				 loader_tgid && belongs_to_target(address_of(child)))
 		*task_entry(child->pid) = WATCHED;
 	return 0;
 }
@@ -117,7 +117,8 @@ static __always_inline enum wait_kind wait_in_progress(struct task_struct *task)
 		if (call == 232 || call == 281 || call == 441)
 			return WAIT_EPOLL;
 		if (call == SYSCALL_POLL || call == SYSCALL_PPOLL ||
-		    (call == 219 && (__u64)BPF_CORE_READ(task, restart_block.poll.ufds) == regs->di))
+		    (call == 219 &&
+		     (__u64)BPF_CORE_READ(task, restart_block.poll.ufds) == regs->di))
 			return WAIT_POLL;
 		return call == 23 || call == 270 ? WAIT_SELECT : WAIT_NONE;
 	}
@@ -158,7 +159,7 @@ static __always_inline void begin_following(struct task_struct *task, __u32 slot
 	if (thread->reason != WATCH_ON_CPU || BPF_CORE_READ_BITFIELD_PROBED(task, on_cpu)) {
 		/* The hooks have it in hand. */
 	} else if (state == TASK_RUNNING || state == TASK_WAKING) {
-		become_runnable(task, slot, 0, now);
+		become_runnable(task, slot, NULL, now);
 	} else if (sleeps_in_wait(task, state, thread)) {
 		loop->slept_until = now;
 		begin_waiting(thread);
@@ -253,6 +254,7 @@ static __always_inline void meet_loader(void)
 	const struct pid *pid = BPF_CORE_READ(loader, thread_pid);
 	const struct upid *upid;
 
+	buckets_address = (__u64)buckets;
 	loader_tgid = BPF_CORE_READ(loader, tgid);
 	loader_level = BPF_CORE_READ(pid, level);
 	upid = (const void *)pid->numbers + loader_level * bpf_core_type_size(struct upid);

@@ -114,9 +114,8 @@ __noinline int is_blocking_call(const struct wait *wait)
 	file = file_at(wait->task, wait->fd);
 	kind = kind_of_file(file);
 	if (kind == WATCH_SOCKET)
-		return wait->count == 1 &&
-		       BPF_CORE_READ(AS(sock, object_of(file, kind)), __sk_common.skc_state) ==
-			       TCP_ESTABLISHED;
+		return wait->count == 1 && BPF_CORE_READ(AS(sock, object_of(file, kind)),
+							 __sk_common.skc_state) == TCP_ESTABLISHED;
 	return kind == WATCH_PIPE && BPF_CORE_READ(task, pid) != BPF_CORE_READ(task, tgid) &&
 	       (wait->count == 1 ||
 		(wait->count <= 3 &&
@@ -329,25 +328,24 @@ __noinline int choose_own_loop(int slot, __u32 kind, __u32 blocks, __u64 now)
 }
 
 /* @fd is the epoll. @end is when the wait ends at the latest: NULL for never, and 0 for at once. */
-static __always_inline int enter_wait(enum wait_kind kind, int fd, const struct timespec64 *end)
+static __always_inline int enter_wait(struct task_struct *task, enum wait_kind kind, int fd,
+				      const struct timespec64 *end)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
-	const __u32 entry = *task_entry(task->pid);
-	int slot = entry - FIRST_SLOT;
+	int slot = *task_entry(task->pid) - FIRST_SLOT;
 	const struct pt_regs *regs;
 	struct watch_thread *thread;
 	struct watch_loop *loop;
 	__u64 now, deadline;
 
-	if (entry == UNWATCHED || !HAVE_REGISTERS)
+	if (!HAVE_REGISTERS)
 		return 0;
 	regs = user_registers(task);
-	now = bpf_ktime_get_ns();
 	deadline = end ? end->tv_sec * 1000000000 + end->tv_nsec : 0;
 	thread = thread_at(slot);
 	loop = loop_at(thread->loop);
 	if (slot >= 0 && thread->reason != WATCH_ON_CPU)
-		resume(slot, 0, now);
+		catch_up(slot);
+	now = bpf_ktime_get_ns();
 	if (slot < 0 || regs->sp != thread->sp || (__s32)regs->orig_ax != thread->call ||
 	    (kind == WAIT_EPOLL && fd != thread->fd) || loop->closed) {
 		if (slot >= 0)
@@ -372,22 +370,20 @@ static __always_inline int enter_wait(enum wait_kind kind, int fd, const struct 
 	return 0;
 }
 
-SEC("fentry/do_epoll_wait")
-int on_epoll_wait(const __u64 *ctx)
-{
-	return enter_wait(WAIT_EPOLL, ctx[0], AS(timespec64, ctx[3]));
-}
+#define WAIT_HOOK(program, function, kind, end)                                 \
+	SEC("fentry/" #function)                                                \
+	int program(const __u64 *ctx)                                           \
+	{                                                                       \
+		struct task_struct *task = bpf_get_current_task_btf();          \
+                                                                                \
+		if (*task_entry(task->pid) != UNWATCHED)                        \
+			enter_wait(task, kind, kind == WAIT_EPOLL ? ctx[0] : 0, \
+				   AS(timespec64, ctx[end]));                   \
+		return 0;                                                       \
+	}
 
-SEC("fentry/do_sys_poll")
-int on_poll(const __u64 *ctx)
-{
-	return enter_wait(WAIT_POLL, 0, AS(timespec64, ctx[2]));
-}
-
-SEC("fentry/do_select")
-int on_select(const __u64 *ctx)
-{
-	return enter_wait(WAIT_SELECT, 0, AS(timespec64, ctx[2]));
-}
+WAIT_HOOK(on_epoll_wait, do_epoll_wait, WAIT_EPOLL, 3)
+WAIT_HOOK(on_poll, do_sys_poll, WAIT_POLL, 2)
+WAIT_HOOK(on_select, do_select, WAIT_SELECT, 2)
 
 #endif

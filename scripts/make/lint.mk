@@ -6,6 +6,7 @@ LINT_FILES := $(wildcard $(shell git ls-files --cached --others --exclude-standa
 LINT_C := $(filter %.c %.h,$(LINT_FILES))
 LINT_SHELL := $(if $(LINT_FILES),$(sort $(filter %.sh %.bash,$(LINT_FILES)) $(shell \
 	awk '/^\#!.*[\/ ](ba)?sh$$/ { print FILENAME } { nextfile }' $(LINT_FILES))))
+LINT_PYTHON := $(filter %.py,$(LINT_FILES))
 LINT_MODULE := $(filter kmod/%,$(LINT_C))
 endif
 
@@ -34,9 +35,10 @@ lint:
 	$(Q)$(MAKE) $(PARALLEL) -k -Otarget run-lint
 
 run-lint: $(LINT_C:%=build/lint/%.style) $(LINT_SHELL:%=build/lint/%.shell) \
+	$(LINT_PYTHON:%=build/lint/%.flake8) \
 	$(foreach f,$(filter %.c,$(LINT_C)),$(if $(call is-module,$f),,build/lint/$f.tidy)) \
 	$(if $(LINT_MODULE),lint-module) lint-layers
-	@echo "Checked $(words $(LINT_C)) C files and $(words $(LINT_SHELL)) scripts."
+	@echo "Checked $(words $(LINT_C)) C files and $(words $(LINT_SHELL) $(LINT_PYTHON)) scripts."
 
 build/lint/%.style: % .clang-format | $(KSRC)/.ready
 	@mkdir -p $(@D)
@@ -57,6 +59,11 @@ build/lint/%.tidy: % .clang-tidy $$(wildcard $$(call objects,$$*)) \
 build/lint/%.shell: %
 	@mkdir -p $(@D)
 	$(Q)shellcheck -x -f gcc $<
+	@touch $@
+
+build/lint/%.flake8: %
+	@mkdir -p $(@D)
+	$(Q)flake8 --max-line-length=100 $<
 	@touch $@
 
 lint-module:

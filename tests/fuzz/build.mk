@@ -2,7 +2,7 @@
 
 PKGS_tests/fuzz := json-c
 
-FUZZ_TARGETS := item workload trace
+FUZZ_TARGETS := item workload trace stack
 FUZZERS := $(FUZZ_TARGETS:%=build/tests/fuzz/%)
 FUZZ_CLI := $(call layers,$(LAYERS),fuzz)
 
@@ -10,6 +10,8 @@ $(call program,build/tests/fuzz/item,tests/fuzz/item.c $(FUZZ_CLI),fuzz)
 $(call program,build/tests/fuzz/workload,tests/fuzz/workload.c $(FUZZ_CLI),fuzz)
 $(call program,build/tests/fuzz/trace,tests/fuzz/trace.c user/cli/report.c user/cli/why.c \
 	$(FUZZ_CLI),fuzz)
+
+$(call program,build/tests/fuzz/stack,tests/fuzz/stack.c $(FUZZ_CLI),fuzz)
 
 FUZZ_SECONDS ?= 900
 

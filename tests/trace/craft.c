@@ -85,7 +85,8 @@ static void emit_piece(const struct evsched_event *event, size_t count, void *ar
 static void set(struct evsched_event *event, const char *key, char *value)
 {
 	if (!strcmp(key, "kind"))
-		event->kind = named(value, event_is_of_scheduler(event) ? any_state_name : kind_name);
+		event->kind = named(value,
+				    event_is_of_scheduler(event) ? any_state_name : kind_name);
 	else if (!strcmp(key, "payload"))
 		event->payload = value_of(value);
 	else if (!strcmp(key, "stack"))

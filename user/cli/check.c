@@ -169,8 +169,8 @@ static void say_usable(const char *name, bool has_problem, const struct problem 
 		       const char *feature)
 {
 	if (has_problem)
-		say(name, NOTE, problem->fix[0] ? problem->fix : NULL, "%s cannot work: %s", feature,
-		    problem->cause);
+		say(name, NOTE, problem->fix[0] ? problem->fix : NULL, "%s cannot work: %s",
+		    feature, problem->cause);
 	else
 		say(name, GOOD, NULL, "%s can work", feature);
 }

@@ -89,7 +89,9 @@ static void print(struct meter *meter, uint64_t now, bool last)
 
 	tally->duration = now - tally->start;
 	tally_print(tally, &meter->out, shared.format,
-		    all_bars ? BARS_ALL : brief ? BARS_NONE : BARS_WAIT);
+		    all_bars ? BARS_ALL :
+		    brief    ? BARS_NONE :
+			       BARS_WAIT);
 	if (tally->ungrouped)
 		remark("%" PRIu64 " callbacks count for their queue only: too many groups",
 		       tally->ungrouped);

@@ -137,8 +137,9 @@ static int record(struct tracer *tracer)
 			hint("'evsched why %s' explains it", name);
 	}
 	if (err == -E2BIG)
-		return fail(STATUS_LACKING, "%s is whole, but ends early: a trace has room for %d loops",
-			    name, TRACE_STREAMS_MAX);
+		return fail(STATUS_LACKING,
+			    "%s is whole, but ends early: a trace has room for %d loops", name,
+			    TRACE_STREAMS_MAX);
 	return !err || err == -EPIPE ? status : output_fail(name, -err);
 }
 
@@ -176,7 +177,8 @@ static int open_loop(struct tracer *tracer, const char *name)
 
 	if (status)
 		return status;
-	tracer->follower = (struct follower){ .take = take, .arg = tracer, .ticks = conditions.count };
+	tracer->follower =
+		(struct follower){ .take = take, .arg = tracer, .ticks = conditions.count };
 	if (sched && tracer->loop.virtual_clock)
 		return fail(STATUS_BAD_INPUT, "--sched needs a loop on the real clock");
 	if (sched)

@@ -10,8 +10,8 @@
 #include "util/escape.h"
 #include "util/suggest.h"
 
-#define JSON_VERSION  1
-#define ITEMS_MAX     1000
+#define JSON_VERSION 1
+#define ITEMS_MAX    1000
 
 static uint64_t items = 1;
 
@@ -51,7 +51,8 @@ static void print_hang(FILE *file, const struct vigil *vigil)
 	const struct evsched_event *running = &vigil->running;
 
 	if (running->flags & TRACE_F_ATTACHED) {
-		fprintf(file, "The loop hangs: thread %llu of pid %u has not waited for at least %s.\n\n",
+		fprintf(file,
+			"The loop hangs: thread %llu of pid %u has not waited for at least %s.\n\n",
 			running->parent, running->pid, time_text(running->value).text);
 		return;
 	}

@@ -9,7 +9,7 @@
 #include "trace/events.h"
 #include "util/stop.h"
 
-#define DRAIN_EVERY (20 * EVSCHED_MSEC)
+#define DRAIN_EVERY (50 * EVSCHED_MSEC)
 /* A loop that works is soon seen to wait. After this long, the threads that were not are looked at. */
 #define SUSPECT_AFTER (100 * EVSCHED_MSEC)
 #define JUDGE_AFTER   (100 * EVSCHED_MSEC)
@@ -70,8 +70,10 @@ int attach_open(struct attachment **result, enum attach_detail detail)
 	if (!status)
 		loops->watch = watch_open(&config, &problem);
 	if (!loops->watch) {
-		status = status ?: bpf_refused(phrase("attach to %s", attachment->target.words.text).text,
-					       &problem);
+		status = status ?:
+				  bpf_refused(phrase("attach to %s", attachment->target.words.text)
+						      .text,
+					      &problem);
 		attach_close(attachment);
 		return status;
 	}
@@ -150,7 +152,8 @@ static void finish(struct attachment *attachment)
 	drain(attachment, loops->until);
 	loops_stop(loops, watch_counts(loops->watch).lost);
 	if (skipped)
-		remark("the kernel skipped %" PRIu64 " calls of the probe, of any process, because it "
+		remark("the kernel skipped %" PRIu64
+		       " calls of the probe, of any process, because it "
 		       "was already running on that CPU",
 		       skipped);
 }
@@ -182,7 +185,8 @@ int attach_follow(struct attachment *attachment, evsched_observer take, void *ar
 	finish(attachment);
 	if (over)
 		remark("%s %s", attachment->target.words.text,
-		       attachment->target.scope == WATCH_CGROUP ? "has been removed" : "has exited");
+		       attachment->target.scope == WATCH_CGROUP ? "has been removed" :
+								  "has exited");
 	return loops->proven ? STATUS_OK : no_loop(attachment);
 }
 

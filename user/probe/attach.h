@@ -19,7 +19,7 @@ const struct target *attach_target(const struct attachment *attachment);
 
 /*
  * Passes on events until the program is gone or a stop is requested, and returns an exit status.
- * @take is also called with no events, fifty times a second.
+ * @take is also called with no events, twenty times a second.
  */
 int attach_follow(struct attachment *attachment, evsched_observer take, void *arg);
 void attach_close(struct attachment *attachment);

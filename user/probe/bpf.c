@@ -62,7 +62,9 @@ void bpf_print_log(void)
 static int try_program(bool reads_kernel)
 {
 	static const struct bpf_insn program[] = {
-		{ .code = BPF_ALU64 | BPF_MOV | BPF_X, .dst_reg = BPF_REG_1, .src_reg = BPF_REG_10 },
+		{ .code = BPF_ALU64 | BPF_MOV | BPF_X,
+		  .dst_reg = BPF_REG_1,
+		  .src_reg = BPF_REG_10 },
 		{ .code = BPF_ALU64 | BPF_ADD | BPF_K, .dst_reg = BPF_REG_1, .imm = -1 },
 		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_2, .imm = 1 },
 		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_3 },
@@ -84,16 +86,19 @@ bool bpf_problem(bool reads_kernel, struct problem *problem)
 	if (err == -EPERM || err == -EACCES)
 		return problem_set(
 			problem,
-			geteuid() ? "BPF needs root, or CAP_BPF and CAP_PERFMON: run this with sudo" :
-				    "root lacks CAP_BPF and CAP_PERFMON here, as it does in a container",
+			geteuid() ?
+				"BPF needs root, or CAP_BPF and CAP_PERFMON: run this with sudo" :
+				"root lacks CAP_BPF and CAP_PERFMON here, as it does in a container",
 			"no permission to load BPF programs");
 	if (err)
-		return problem_set(problem, "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS",
+		return problem_set(problem,
+				   "use a kernel with CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS",
 				   "this kernel runs no BPF tracing programs (%s)", strerror(-err));
 	if (reads_kernel && try_program(true))
-		return problem_set(problem,
-				   "boot without lockdown=confidentiality; lockdown=integrity allows it",
-				   "kernel lockdown forbids BPF programs to read the kernel's memory");
+		return problem_set(
+			problem,
+			"boot without lockdown=confidentiality; lockdown=integrity allows it",
+			"kernel lockdown forbids BPF programs to read the kernel's memory");
 	return false;
 }
 

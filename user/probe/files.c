@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "files.h"
+#include "util/put.h"
 
 #define AUTOBIND_LENGTH 5
+#define SERVICES	64
 
 static const char *const syscalls[] = {
 #include "syscalls.h"
@@ -19,11 +21,20 @@ static const char with_file[] =
 
 struct phrase path_words(const struct watch_path *path)
 {
-	struct phrase words = phrase("%s", path->whole ? "" : "..");
+	char text[sizeof(path->parts) + sizeof("..")], *p = put(text, path->whole ? "" : "..");
+	struct phrase words;
 
 	for (uint32_t i = path->depth; i--;)
-		words = phrase("%s/%.*s", words.text, WATCH_PATH_PART, path->parts[i]);
-	return path->depth ? words : phrase("%s", path->whole ? "/" : "");
+		p = mempcpy(put(p, "/"), path->parts[i],
+			    strnlen(path->parts[i], WATCH_PATH_PART - 1));
+	if (!path->depth)
+		p = put(text, path->whole ? "/" : "");
+	*p = '\0';
+	/* The end of a path says the most. */
+	if (p - text > NOTE_MAX)
+		memcpy(p - NOTE_MAX, "..", 2);
+	strcpy(words.text, p - text > NOTE_MAX ? p - NOTE_MAX : text);
+	return words;
 }
 
 /* The kernel gives a socket that has no name of its own a new one, which would be a new group. */
@@ -44,31 +55,40 @@ static bool is_inet(const struct watch_file *file)
 	return file->family == AF_INET || file->family == AF_INET6;
 }
 
-static struct phrase peer_words(const struct watch_file *file)
-{
-	struct in6_addr address;
-	char text[INET6_ADDRSTRLEN];
+struct peer_words {
+	char text[INET6_ADDRSTRLEN + sizeof("[]:65535")];
+};
 
-	if (file->kind == WATCH_SOCKET && file->peer_pid && unix_path(file).text[0])
-		return phrase("pid %u", file->peer_pid);
+/* This runs for every read, and inet_ntop() would take longer than all the rest. */
+static struct peer_words peer_words(const struct watch_file *file)
+{
+	struct peer_words words = {};
+	struct in6_addr address;
+	char *p = words.text;
+
+	if (file->kind == WATCH_SOCKET && file->peer_pid && (file->path[0] || file->path[1]))
+		put_number(put(p, "pid "), file->peer_pid);
 	if (file->kind != WATCH_SOCKET || !is_inet(file) || !file->peer_port)
-		return (struct phrase){ "" };
+		return words;
 	memcpy(&address, file->peer, sizeof(address));
-	if (file->family == AF_INET6 && !IN6_IS_ADDR_V4MAPPED(&address))
-		return phrase("[%s]:%u", inet_ntop(AF_INET6, &address, text, sizeof(text)),
-			      file->peer_port);
-	return phrase("%s:%u",
-		      inet_ntop(AF_INET, file->peer + (file->family == AF_INET ? 0 : 12), text,
-				sizeof(text)),
-		      file->peer_port);
+	if (file->family == AF_INET6 && !IN6_IS_ADDR_V4MAPPED(&address)) {
+		*p++ = '[';
+		p = put(p + strlen(inet_ntop(AF_INET6, &address, p, INET6_ADDRSTRLEN)), "]:");
+	} else {
+		for (int i = 0; i < 4; i++) {
+			p = put_number(p, file->peer[(file->family == AF_INET ? 0 : 12) + i]);
+			*p++ = i < 3 ? '.' : ':';
+		}
+	}
+	put_number(p, (uint16_t)file->peer_port);
+	return words;
 }
 
 static const char *kind_words(const struct watch_file *file)
 {
 	static const char *const kinds[] = {
-		[WATCH_NO_FILE] = "",	     [WATCH_SOCKET] = "socket",
-		[WATCH_PIPE] = "pipe",	     [WATCH_EVENTFD] = "eventfd",
-		[WATCH_TIMERFD] = "timerfd", [WATCH_EPOLL] = "epoll",
+		[WATCH_NO_FILE] = "",	       [WATCH_SOCKET] = "socket",   [WATCH_PIPE] = "pipe",
+		[WATCH_EVENTFD] = "eventfd",   [WATCH_TIMERFD] = "timerfd", [WATCH_EPOLL] = "epoll",
 		[WATCH_IO_URING] = "io_uring", [WATCH_OTHER_FILE] = "",
 	};
 
@@ -96,25 +116,55 @@ static struct phrase service_words(const struct watch_file *file, const char *pa
 	return phrase("%s", kind);
 }
 
-void describe_item(const struct watch_file *file, char label[EVSCHED_LABEL_SIZE],
-		   struct notes *notes)
+/* The label of a service's items, which holds only the end of a long path. */
+struct service {
+	struct watch_file file;
+	char label[EVSCHED_LABEL_SIZE];
+	struct phrase long_path;
+};
+
+static void name_service(struct service *service, const struct watch_file *file)
 {
 	const char *verb = file->listens ? "accept" : "read";
 	const struct phrase path = unix_path(file);
 	struct phrase words = phrase("%s on %s", verb, service_words(file, path.text).text);
 
+	*service = (struct service){ .file = *file };
 	if (strlen(words.text) >= EVSCHED_LABEL_SIZE) {
-		notes_add(notes, NOTE_FILE, path.text);
+		service->long_path = path;
 		words = phrase("%s on %s", verb, service_words(file, basename(path.text)).text);
 	}
-	memcpy(label, words.text, strnlen(words.text, EVSCHED_LABEL_SIZE - 1));
-	notes_add(notes, NOTE_PEER, peer_words(file).text);
+	memcpy(service->label, words.text, strnlen(words.text, EVSCHED_LABEL_SIZE - 1));
+}
+
+void describe_item(const struct watch_file *file, char label[EVSCHED_LABEL_SIZE],
+		   struct notes *notes)
+{
+	static struct service services[SERVICES];
+	struct watch_file common = *file;
+	struct service *service;
+
+	memset(common.peer, 0, sizeof(common.peer));
+	common.peer_pid = 0;
+	if (file->serves)
+		common.peer_port = 0;
+	else
+		common.port = 0;
+	service = &services[(2 * (common.kind + common.port + common.peer_port) + common.listens) %
+			    SERVICES];
+	if (memcmp(&service->file, &common, sizeof(common)) != 0)
+		name_service(service, &common);
+	memcpy(label, service->label, EVSCHED_LABEL_SIZE);
+	if (notes && service->long_path.text[0])
+		notes_add(notes, NOTE_FILE, service->long_path.text);
+	if (notes)
+		notes_add(notes, NOTE_PEER, peer_words(file).text);
 }
 
 static struct phrase file_words(const struct watch_stretch *stretch)
 {
 	const struct watch_file *file = &stretch->file;
-	const struct phrase peer = peer_words(file);
+	const struct peer_words peer = peer_words(file);
 
 	if (file->kind == WATCH_OTHER_FILE)
 		return path_words(&stretch->path);

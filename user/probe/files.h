@@ -7,7 +7,7 @@
 #include "trace/notes.h"
 #include "util/words.h"
 
-/* The label is the same for all the connections of a service. The peer goes into the notes. */
+/* The label is the same for all the connections of a service. The peer goes into @notes, if any. */
 void describe_item(const struct watch_file *file, char label[EVSCHED_LABEL_SIZE],
 		   struct notes *notes);
 

@@ -66,7 +66,8 @@ static int read_batch(struct following *following)
 		struct evsched_event *event = &following->in[i];
 
 		event_set_epoch(event);
-		if (scheduler && (event->type == EVSCHED_EV_SLEEP || event->type == EVSCHED_EV_WAKE))
+		if (scheduler &&
+		    (event->type == EVSCHED_EV_SLEEP || event->type == EVSCHED_EV_WAKE))
 			scheduler_follow(scheduler, event->pid, event->time);
 		if (event_is_step(event))
 			pass_on_scheduler(following, event->time);
@@ -129,8 +130,9 @@ static int drain(struct following *following, uint64_t id, bool virtual_clock)
 			scheduler_finish(following->follower->scheduler);
 		pass_on_scheduler(following, UINT64_MAX);
 		if (!virtual_clock)
-			pass_on(following,
-				&(struct evsched_event){ .type = TRACE_EV_STOP, .loop = id, .time = now });
+			pass_on(following, &(struct evsched_event){ .type = TRACE_EV_STOP,
+								    .loop = id,
+								    .time = now });
 	}
 	flush(following);
 	return count < 0 ? count : 0;

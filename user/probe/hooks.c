@@ -23,7 +23,10 @@ static const struct hook {
 	const char *other_program;
 	const char *other_name;
 } hooks[] = {
-#define HOOK(flags, program, name) { flags, program, name, NULL, NULL }
+#define HOOK(flags, program, name)               \
+	{                                        \
+		flags, program, name, NULL, NULL \
+	}
 	HOOK(TRACEPOINT, "on_switch", "sched_switch"),
 	HOOK(TRACEPOINT, "on_waking", "sched_waking"),
 	HOOK(TRACEPOINT, "on_exit", "sched_process_exit"),
@@ -100,7 +103,7 @@ bool hooks_choose(struct bpf_object *object, enum watch_scope scope, bool explai
 
 	if (!btf)
 		return !problem_set(problem, "use a kernel with CONFIG_DEBUG_INFO_BTF",
-				   "the kernel does not describe its types (BTF)");
+				    "the kernel does not describe its types (BTF)");
 	if (scope != WATCH_CGROUP)
 		unwanted |= FOR_CGROUP | (scope == WATCH_MODULE_LOOP ? FOR_ATTACHED : 0);
 	unwanted |= kernel_has(btf, TRACEPOINT, "sock_recv_length") ? OLD_SOCKETS : NEW_SOCKETS;
@@ -120,6 +123,6 @@ bool hooks_choose(struct bpf_object *object, enum watch_scope scope, bool explai
 	btf__free(btf);
 	if (*missing.text)
 		return !problem_set(problem, "use a distribution's kernel, 6.1 or later",
-				   "this kernel lacks a hook: %s", missing.text);
+				    "this kernel lacks a hook: %s", missing.text);
 	return true;
 }

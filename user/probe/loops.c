@@ -45,6 +45,7 @@ static struct loop *loop_of(struct loops *loops, const struct watch_header *head
 		entry->loop->slot = watch_slot(loops->watch, header->slot)->thread.loop;
 		entry->loop->signs = joined ? joined->signs : 0;
 		entry->loop->suspect = header->flags & WATCH_F_SUSPECT;
+		entry->loop->turns.explained = loops->threads;
 		turns_begin(&entry->loop->turns, header, joined, loops->floor);
 	}
 	return entry->loop;
@@ -68,7 +69,7 @@ static void prove(struct loops *loops, struct loop *loop)
 static void flush(const struct loops *loops, struct loop *loop)
 {
 	if (loop->proven)
-		turns_flush(&loop->turns, loops->threads, loops->take, loops->arg);
+		turns_flush(&loop->turns, loops->take, loops->arg);
 }
 
 static void free_loop(struct loop *loop)
@@ -171,7 +172,8 @@ static bool has_proven_suspect(const struct loops *loops, uint32_t pid)
 	const struct entry *entry = NULL;
 
 	while ((entry = table_next(&loops->table, entry)))
-		if (entry->loop->proven && entry->loop->signs && entry->loop->turns.identity.pid == pid)
+		if (entry->loop->proven && entry->loop->signs &&
+		    entry->loop->turns.identity.pid == pid)
 			return true;
 	return false;
 }

@@ -62,7 +62,8 @@ static int open_cgroup(struct target *target)
 	target->fd = open_directory("", shared.cgroup);
 	while (target->fd < 0 && *shared.cgroup && mounts && (mount = getmntent(mounts)))
 		if (!strcmp(mount->mnt_type, "cgroup2"))
-			target->fd = open_directory(phrase("%s/", mount->mnt_dir).text, shared.cgroup);
+			target->fd = open_directory(phrase("%s/", mount->mnt_dir).text,
+						    shared.cgroup);
 	if (mounts)
 		endmntent(mounts);
 	if (target->fd < 0 || fstat(target->fd, &status)) {

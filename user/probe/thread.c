@@ -7,7 +7,7 @@
 #include "thread.h"
 
 /* As proc(5) numbers the fields of stat. */
-#define STAT_STATE     3
+#define STAT_STATE 3
 #define STAT_START 22
 
 static void read_text(uint32_t tid, const char *name, char *text, size_t size)
@@ -41,7 +41,7 @@ bool thread_read(struct thread *thread, uint32_t tid)
 		field = strchr(field + 1, ' ');
 	clock_gettime(CLOCK_BOOTTIME, &uptime);
 	if (field)
-		thread->began =
-			time(NULL) - uptime.tv_sec + strtol(field, NULL, 10) / sysconf(_SC_CLK_TCK);
+		thread->began = time(NULL) - uptime.tv_sec +
+				strtol(field, NULL, 10) / sysconf(_SC_CLK_TCK);
 	return field;
 }

@@ -78,10 +78,10 @@ static void meet(struct threads *threads, const struct watch_header *header)
 static bool runs_a_loop(const char *function)
 {
 	static const char *const functions[] = {
-		"uv_run",	   "aeMain",	 "ngx_process_events_and_timers",
-		"_run_once",	   "ev_run",	 "g_main_context_dispatch",
-		"g_main_loop_run", "run_forever", "g_main_context_iteration",
-		"event_base_loop", "evsched_run", "sd_event_dispatch",
+		"uv_run",	   "aeMain",	    "ngx_process_events_and_timers",
+		"_run_once",	   "ev_run",	    "g_main_context_dispatch",
+		"g_main_loop_run", "run_forever",   "g_main_context_iteration",
+		"event_base_loop", "evsched_run",   "sd_event_dispatch",
 		"sd_event_loop",   "serve_forever", "QEventLoop::exec",
 	};
 
@@ -108,12 +108,18 @@ static void read_stack(struct followed *thread, const struct watch_header *heade
 static const char *softirq_name(const char *function)
 {
 	static const char *const names[][2] = {
-		{ "net_rx_", "NET_RX" },      { "net_tx_", "NET_TX" },
-		{ "hrtimer_", "HRTIMER" },    { "run_timer_", "TIMER" },
-		{ "__run_timer", "TIMER" },   { "blk_", "BLOCK" },
-		{ "tasklet_hi_", "HI" },      { "tasklet_", "TASKLET" },
-		{ "rcu_", "RCU" },	      { "run_rebalance_", "SCHED" },
-		{ "sched_balance_", "SCHED" }, { "irq_poll_", "IRQ_POLL" },
+		{ "net_rx_", "NET_RX" },
+		{ "net_tx_", "NET_TX" },
+		{ "hrtimer_", "HRTIMER" },
+		{ "run_timer_", "TIMER" },
+		{ "__run_timer", "TIMER" },
+		{ "blk_", "BLOCK" },
+		{ "tasklet_hi_", "HI" },
+		{ "tasklet_", "TASKLET" },
+		{ "rcu_", "RCU" },
+		{ "run_rebalance_", "SCHED" },
+		{ "sched_balance_", "SCHED" },
+		{ "irq_poll_", "IRQ_POLL" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
@@ -192,7 +198,8 @@ const struct notes *threads_take(struct threads *threads, const struct watch_hea
 		return notes;
 	case WATCH_STRETCH:
 		/* A race with the thread's own hooks can catch it as it begins to run. */
-		return event->kind < TRACE_ON_CPU && read_stretch(thread, header, record, event, notes) ?
+		return event->kind < TRACE_ON_CPU &&
+				       read_stretch(thread, header, record, event, notes) ?
 			       notes :
 			       NULL;
 	default:

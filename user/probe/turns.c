@@ -82,7 +82,8 @@ void turns_advance(struct turns *turns, const struct watch_header *header)
 		.parent = header->tid,
 		.due = max_u64(header->woken, turns->last),
 		.pid = header->pid,
-		.flags = TRACE_F_ATTACHED | (header->flags & WATCH_F_OLD_TURN ? TRACE_F_AT_LEAST : 0),
+		.flags = TRACE_F_ATTACHED |
+			 (header->flags & WATCH_F_OLD_TURN ? TRACE_F_AT_LEAST : 0),
 		.label = "turn",
 	};
 	turns->turn.time = step_at(turns, header->turn);
@@ -111,7 +112,7 @@ void turns_add_item(struct turns *turns, const struct watch_header *header,
 	event.time = step_at(turns, header->to);
 	event.seq = taken ? ++turns->seq : 0;
 	notes_clear(&notes);
-	describe_item(&item->file, event.label, &notes);
+	describe_item(&item->file, event.label, turns->explained ? &notes : NULL);
 	notes_send(&notes, &event, batch_add, &turns->events);
 	if (taken)
 		turns->item = event;
@@ -140,7 +141,7 @@ void turns_stop(struct turns *turns, uint64_t time)
 		  1, &turns->events);
 }
 
-void turns_flush(struct turns *turns, bool explained, evsched_observer take, void *arg)
+void turns_flush(struct turns *turns, evsched_observer take, void *arg)
 {
 	const struct evsched_event *first = turns->events.list;
 	struct evsched_event opening[2] = { turns->identity };
@@ -156,7 +157,7 @@ void turns_flush(struct turns *turns, bool explained, evsched_observer take, voi
 		opening[1] = (struct evsched_event){ .type = TRACE_EV_SCHED,
 						     .loop = opening[0].loop,
 						     .time = opening[0].time };
-		take(opening, 1 + explained, arg);
+		take(opening, 1 + turns->explained, arg);
 	}
 	turns->declared = true;
 	take(turns->events.list, turns->events.count, arg);

@@ -8,7 +8,8 @@
 #include "trace/notes.h"
 
 /**
- * struct turns - set @identity with turns_begin(), and zero the rest
+ * struct turns - set @explained, zero the rest, and call turns_begin()
+ * @explained: the events are to be explained, and not only counted
  * @identity: the loop's EVSCHED_EV_LOOP
  * @events: those that wait to be passed on
  * @turn: the TRACE_EV_TURN of the open turn, or zeros
@@ -20,6 +21,7 @@
  * @declared: @identity has been passed on
  */
 struct turns {
+	bool explained;
 	struct evsched_event identity;
 	struct batch events;
 	struct evsched_event turn;
@@ -45,8 +47,8 @@ void turns_add_turn(struct turns *turns, const struct watch_header *header);
 void turns_add_lost(struct turns *turns, uint64_t lost, uint64_t time);
 void turns_stop(struct turns *turns, uint64_t time);
 
-/* Passes on the events, after the identity. With @explained, says that the thread is followed. */
-void turns_flush(struct turns *turns, bool explained, evsched_observer take, void *arg);
+/* Passes on the events, after the identity. */
+void turns_flush(struct turns *turns, evsched_observer take, void *arg);
 /* Drops the events that have not been passed on. The loop's trace begins anew at @time. */
 void turns_discard(struct turns *turns, uint64_t time);
 

@@ -114,7 +114,8 @@ static void take_attached(const struct evsched_event *events, size_t count, void
 
 	streams_add(events, count, &vigil->streams);
 	for (const struct evsched_event *event = events; event < events + count; event++) {
-		if (event->type == TRACE_EV_TURN_RUNNING && event->time - event->due >= HUNG_AFTER) {
+		if (event->type == TRACE_EV_TURN_RUNNING &&
+		    event->time - event->due >= HUNG_AFTER) {
 			vigil->running = *event;
 			if (event->flags & TRACE_F_AT_LEAST)
 				stop_request();
@@ -157,7 +158,8 @@ int vigil_keep(struct vigil *vigil, struct trace *trace, const char *loop)
 		err = streams_close(&vigil->streams);
 	}
 	if (err == -E2BIG)
-		remark("a trace has room for %d loops, so the watch ended early", TRACE_STREAMS_MAX);
+		remark("a trace has room for %d loops, so the watch ended early",
+		       TRACE_STREAMS_MAX);
 	else if (err)
 		status = fail(STATUS_LACKING, "cannot keep the events in a temporary file: %s",
 			      strerror(-err));

@@ -88,8 +88,10 @@ static int attach_sampler(struct watch *watch)
 
 		if (fd < 0 && errno == ENODEV)
 			continue;
-		if (fd < 0 || !keep_link(watch, bpf_program__attach_perf_event(
-							watch->skeleton->progs.on_sample, fd)))
+		if (fd < 0 ||
+		    !keep_link(watch,
+			       bpf_program__attach_perf_event(watch->skeleton->progs.on_sample,
+							      fd)))
 			return -errno;
 	}
 	return 0;
@@ -111,13 +113,15 @@ static void attach_interrupts(struct watch *watch)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (keep_link(watch, bpf_program__attach_raw_tracepoint(
-					     skeleton->progs.on_irq_exit,
-					     phrase("%s_exit", kinds[i].name).text)) &&
+		if (keep_link(watch,
+			      bpf_program__attach_raw_tracepoint(skeleton->progs.on_irq_exit,
+								 phrase("%s_exit", kinds[i].name)
+									 .text)) &&
 		    kinds[i].entry)
-			keep_link(watch,
-				  bpf_program__attach_raw_tracepoint(
-					  kinds[i].entry, phrase("%s_entry", kinds[i].name).text));
+			keep_link(watch, bpf_program__attach_raw_tracepoint(kinds[i].entry,
+									    phrase("%s_entry",
+										   kinds[i].name)
+										    .text));
 }
 
 /* Each CPU, and each object file of the target, takes a descriptor. */
@@ -148,7 +152,8 @@ static int load(struct watch *watch)
 	err = watch_bpf__load(skeleton) ?: watch_bpf__attach(skeleton);
 	if (err)
 		return err;
-	watch->ring = ring_buffer__new(bpf_map__fd(skeleton->maps.records), take_record, watch, NULL);
+	watch->ring = ring_buffer__new(bpf_map__fd(skeleton->maps.records), take_record, watch,
+				       NULL);
 	if (!watch->ring)
 		return -errno;
 	if (!config->explain)

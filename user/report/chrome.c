@@ -273,18 +273,15 @@ static void put_name(const struct chrome *chrome, const char *of, enum track tra
 {
 	char text[LINES_MAX], *p = begin(text, chrome, "M", track, 0, of);
 
-	p = escape(put(p, ",\"args\":{\"name\":"), name, sizeof(struct loop_words),
-		   ESCAPE_JSON);
+	p = escape(put(p, ",\"args\":{\"name\":"), name, sizeof(struct loop_words), ESCAPE_JSON);
 	send(chrome, text, put(p, "}}"));
 }
 
 static void begin_loop(void *arg, struct trace_loop *loop)
 {
 	static const char *const tracks[TRACKS] = {
-		[TRACK_CALLBACKS] = "callbacks",
-		[TRACK_FRAMES] = "frames",
-		[TRACK_POSTS] = "posts",
-		[TRACK_SCHEDULER] = "off the CPU",
+		[TRACK_CALLBACKS] = "callbacks", [TRACK_FRAMES] = "frames",
+		[TRACK_POSTS] = "posts",	 [TRACK_SCHEDULER] = "off the CPU",
 		[TRACK_TURNS] = "turns",
 	};
 	struct loop_state *state = loop->state;

@@ -93,7 +93,8 @@ static void share_words(char text[TEXT_SIZE], const struct wait *wait, const str
 			 sender.text);
 	else if (key->summed)
 		snprintf(text, TEXT_SIZE, "%s %" PRIu64 " small %s%s, such as %s", verb,
-			 share->count, share_plural(wait, share), sender.text, shown(share->largest));
+			 share->count, share_plural(wait, share), sender.text,
+			 shown(share->largest));
 	else
 		snprintf(text, TEXT_SIZE, "%s %s (%" PRIu64 " %s%s)", verb, shown(key->label),
 			 share->count, share_plural(wait, share), sender.text);
@@ -205,7 +206,8 @@ static void print_time_of_day(FILE *file, uint64_t unix_ns)
 	if (!localtime_r(&now, &today) || !localtime_r(&then, &day))
 		return;
 	strftime(text, sizeof(text),
-		 day.tm_year == today.tm_year && day.tm_yday == today.tm_yday ? "%T" : "%F %T", &day);
+		 day.tm_year == today.tm_year && day.tm_yday == today.tm_yday ? "%T" : "%F %T",
+		 &day);
 	fprintf(file, ", at %s.%03u", text, (unsigned int)(unix_ns % EVSCHED_SEC / EVSCHED_MSEC));
 }
 
@@ -310,7 +312,7 @@ void explain_page(struct json_object *page, const struct survey *survey, const s
 
 		if (i == survey->items.count)
 			page_heading(page, wait->outcome == WAIT_FRAME ? "Worst missed frames" :
- "Longest turns");
+									 "Longest turns");
 		else if (!i)
 			page_heading(page, "Worst waits");
 		section = page_section(page, "explanation");

@@ -113,9 +113,11 @@ static void print_text(const struct tally *tally, struct output *out, enum bars 
 	fprintf(out->file, "%" PRIu64 " %s%s in %s\n", total, tally->attached ? "item" : "callback",
 		plural_s(total), time_text(tally->duration).text);
 	if (tally->hung.type)
-		fprintf(out->file, "%sLoop %llu hangs: %s has run for at least %s, and is not counted.%s\n",
+		fprintf(out->file,
+			"%sLoop %llu hangs: %s has run for at least %s, and is not counted.%s\n",
 			colour(out, COLOUR_RED), tally->hung.loop,
-			tally->attached ? "a turn" : escape_label(tally->hung.label, ESCAPE_TERMINAL).text,
+			tally->attached ? "a turn" :
+					  escape_label(tally->hung.label, ESCAPE_TERMINAL).text,
 			time_text(tally->hung.value).text, plain);
 	if (!total && !tally->turns.run.count)
 		return;

@@ -37,8 +37,7 @@ static struct phrase subject(const struct trace *trace)
 	return phrase("%s%s of pid %u, %s engine, %s clock",
 		      loop->loop ? "Loop " : "A private loop",
 		      loop->loop ? loop_title(loop->label, loop->loop).text : "", loop->pid,
-		      loop_engine(loop),
-		      loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
+		      loop_engine(loop), loop->flags & EVSCHED_F_VIRTUAL ? "virtual" : "real");
 }
 
 static struct phrase totals(const struct survey *survey, const struct trace *trace)

@@ -171,7 +171,8 @@ static void charge_thread(struct names *names, struct loop_state *state,
 			  const struct evsched_event *event)
 {
 	const bool sample = event->type == TRACE_EV_SAMPLE;
-	const uint64_t from = sample ? event_start(event) : max_u64(event->due, state->joined ?: state->since);
+	const uint64_t from = sample ? event_start(event) :
+				       max_u64(event->due, state->joined ?: state->since);
 	struct share_key key = { .activity = ACTIVITY_BETWEEN };
 	struct part part = {};
 
@@ -194,7 +195,8 @@ static void charge_thread(struct names *names, struct loop_state *state,
 			part = part_of(event, &state->loop->notes, names);
 		part.ns = ns;
 		if (!sample) {
-			const uint64_t early = overlap(window, from, min_u64(event->time, state->since));
+			const uint64_t early = overlap(window, from,
+						       min_u64(event->time, state->since));
 
 			window->unseen = time_between(early, window->unseen);
 			window->off_cpu += ns - early;

@@ -8,7 +8,7 @@
 #include "util/put.h"
 #include "util/units.h"
 
-#define JSONL_VERSION  1
+#define JSONL_VERSION 1
 
 /* The widths of the columns. A longer value pushes the rest of its line to the right. */
 enum {
@@ -67,16 +67,26 @@ const char *queue_name(unsigned int kind, unsigned int prio)
 const char *event_type_name(unsigned int type)
 {
 	static const char *const names[] = {
-		[EVSCHED_EV_POST] = "post",	  [EVSCHED_EV_START] = "start",
-		[EVSCHED_EV_END] = "end",	  [EVSCHED_EV_CANCEL] = "cancel",
-		[EVSCHED_EV_FRAME] = "frame",	  [EVSCHED_EV_PRIO] = "prio",
-		[EVSCHED_EV_SLEEP] = "sleep",	  [EVSCHED_EV_WAKE] = "wake",
-		[EVSCHED_EV_LOOP] = "loop",	  [EVSCHED_EV_RUNNING] = "running",
-		[EVSCHED_EV_WAITING] = "waiting", [EVSCHED_EV_GAP] = "gap",
-		[TRACE_EV_SCHED] = "sched", [TRACE_EV_OFF_CPU] = "off-cpu",
-		[TRACE_EV_SCHED_GAP] = "sched-gap", [TRACE_EV_STOP] = "stop",
-		[TRACE_EV_NOTE] = "note", [TRACE_EV_SAMPLE] = "sample",
-		[TRACE_EV_TURN] = "turn", [TRACE_EV_TURN_END] = "turn-end",
+		[EVSCHED_EV_POST] = "post",
+		[EVSCHED_EV_START] = "start",
+		[EVSCHED_EV_END] = "end",
+		[EVSCHED_EV_CANCEL] = "cancel",
+		[EVSCHED_EV_FRAME] = "frame",
+		[EVSCHED_EV_PRIO] = "prio",
+		[EVSCHED_EV_SLEEP] = "sleep",
+		[EVSCHED_EV_WAKE] = "wake",
+		[EVSCHED_EV_LOOP] = "loop",
+		[EVSCHED_EV_RUNNING] = "running",
+		[EVSCHED_EV_WAITING] = "waiting",
+		[EVSCHED_EV_GAP] = "gap",
+		[TRACE_EV_SCHED] = "sched",
+		[TRACE_EV_OFF_CPU] = "off-cpu",
+		[TRACE_EV_SCHED_GAP] = "sched-gap",
+		[TRACE_EV_STOP] = "stop",
+		[TRACE_EV_NOTE] = "note",
+		[TRACE_EV_SAMPLE] = "sample",
+		[TRACE_EV_TURN] = "turn",
+		[TRACE_EV_TURN_END] = "turn-end",
 		[TRACE_EV_TURN_RUNNING] = "turn-running",
 	};
 
@@ -282,8 +292,8 @@ static char *flags_member(char *p, unsigned int flags)
 {
 	/* In the order of their bits. */
 	static const char *const names[16] = {
-		"timer",  "interval", "watch",	   "keyed", "outside", "timed-out",
-		"approx", "notify",   "cancelled", "stale", "dropped", "unref",
+		"timer",    "interval", "watch",     "keyed", "outside", "timed-out",
+		"approx",   "notify",	"cancelled", "stale", "dropped", "unref",
 		"attached", "at-least", "virtual",   "cut",
 	};
 	const char *separator = "\"";
@@ -333,7 +343,8 @@ static char *other_members(char *p, const struct evsched_event *event)
 		p = number_member(p, "uid", event->uid);
 		p = number_member(p, "period_ns", event->value);
 		if (event->payload)
-			p = number_member(p, "unix_ms", (event->time + event->payload) / EVSCHED_MSEC);
+			p = number_member(p, "unix_ms",
+					  (event->time + event->payload) / EVSCHED_MSEC);
 		return flags_member(p, event->flags);
 	case EVSCHED_EV_FRAME:
 		p = number_member(p, "frame", event->id);

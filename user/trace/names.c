@@ -22,10 +22,10 @@ static int compare_calls(const void *left, const void *right)
 {
 	const struct call *a = left, *b = right;
 
-	return rising((uintptr_t)a->caller, (uintptr_t)b->caller)     ?:
-	       rising((uintptr_t)a->function, (uintptr_t)b->function) ?:
-	       rising((uintptr_t)a->source, (uintptr_t)b->source)     ?:
-									rising(a->script, b->script);
+	return rising((uintptr_t)a->caller, (uintptr_t)b->caller)	      ?:
+		       rising((uintptr_t)a->function, (uintptr_t)b->function) ?:
+		       rising((uintptr_t)a->source, (uintptr_t)b->source)     ?:
+		       rising(a->script, b->script);
 }
 
 static void *intern(struct names *names, void **tree, const void *wanted, size_t size,

@@ -6,7 +6,7 @@
 #include "util/message.h"
 #include "util/numbers.h"
 
-#define PIECE	 (EVSCHED_LABEL_SIZE - 1)
+#define PIECE (EVSCHED_LABEL_SIZE - 1)
 /* Only the pages that are written take memory. */
 #define TEXT_MAX (1 + (2 * FRAMES_MAX + NOTE_KINDS) * (NOTE_MAX + 1))
 
@@ -87,8 +87,8 @@ static void send_text(struct evsched_event piece, enum trace_note kind, const ch
 	}
 }
 
-void notes_send(const struct notes *notes, const struct evsched_event *event,
-		evsched_observer take, void *arg)
+void notes_send(const struct notes *notes, const struct evsched_event *event, evsched_observer take,
+		void *arg)
 {
 	for (uint32_t i = 0; i < notes->frame_count; i++) {
 		const struct note_frame *frame = &notes->frames[i];

@@ -54,8 +54,8 @@ static inline const char *note_text(const struct notes *notes, enum trace_note k
 }
 
 /* Passes on the notes' pieces, and then @event. */
-void notes_send(const struct notes *notes, const struct evsched_event *event,
-		evsched_observer take, void *arg);
+void notes_send(const struct notes *notes, const struct evsched_event *event, evsched_observer take,
+		void *arg);
 /* Takes one such piece. */
 void notes_step(struct notes *notes, const struct evsched_event *piece);
 

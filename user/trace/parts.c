@@ -131,7 +131,8 @@ static void gather_stacks(struct parts *parts, unsigned int divisor)
 
 static bool is_small_holder(const struct part *part, uint64_t small)
 {
-	return part->state == TRACE_RUNNABLE && part->name[0] && !part->commands && part->ns < small;
+	return part->state == TRACE_RUNNABLE && part->name[0] && !part->commands &&
+	       part->ns < small;
 }
 
 /* A holder that is alone in its cgroup keeps its name. */

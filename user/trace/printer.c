@@ -27,7 +27,8 @@ static void print_frames(FILE *file, const char *name, const struct notes *notes
 
 static void print_stretch_members(FILE *file, const struct evsched_event *event)
 {
-	fprintf(file, ",\"from_ns\":%llu,\"state\":\"%s\"", event->due, trace_state_name(event->kind));
+	fprintf(file, ",\"from_ns\":%llu,\"state\":\"%s\"", event->due,
+		trace_state_name(event->kind));
 	if (event->kind == TRACE_RUNNABLE)
 		fprintf(file, ",\"cpu\":%llu", event->value);
 	if (event->kind == TRACE_IRQ)

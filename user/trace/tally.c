@@ -23,7 +23,7 @@ struct group *tally_group(struct tally *tally, unsigned int kind, const struct l
 	struct group **known, *group;
 
 	if (tally->by == LATENCY_BY_LABEL)
-		snprintf(name, sizeof(name), "%.*s", EVSCHED_LABEL_SIZE - 1, key->label);
+		*(char *)mempcpy(name, key->label, EVSCHED_LABEL_SIZE - 1) = '\0';
 	else if (tally->by == LATENCY_BY_LOOP)
 		snprintf(name, sizeof(name), "%" PRIu64, (uint64_t)key->loop);
 	else /* Only tasks have a priority. */
@@ -84,5 +84,8 @@ void tally_clear(struct tally *tally)
 	times_free(&tally->turns);
 	tdestroy(tally->index, free_group);
 	free(tally->groups);
-	*tally = (struct tally){ .by = tally->by, .loop = tally->loop, .attached = tally->attached, .hung = tally->hung };
+	*tally = (struct tally){ .by = tally->by,
+				 .loop = tally->loop,
+				 .attached = tally->attached,
+				 .hung = tally->hung };
 }

@@ -161,6 +161,24 @@ test_a_cgroup_and_those_who_join_and_leave_it() {
 	holds why.out '.items[0].wait_ns < 500e6 and .turns[0].spent_ns < 600e6'
 }
 
+# The first load fills the tool's buffers and caches, and the second, ten times as long, adds nothing.
+test_memory_stays_flat() {
+	local sizes=() rounds
+	server plain epoll $port
+	attach trace trace --stop-if 'wait>1h' --keep 64KiB -o t
+	for rounds in 3 30; do
+		for ((i = 0; i < rounds; i++)); do
+			client load $port "$ping" 100 10 >/dev/null
+			client ask $port 'both 12;' >/dev/null
+			client ask $port 'sleep 5;' >/dev/null
+		done
+		sleep 0.2
+		sizes+=("$(awk '/^RssAnon/ { print $2 }' "/proc/${pid_of[trace]}/status")")
+	done
+	interrupt trace
+	((sizes[1] - sizes[0] < 256)) || die "it grew from ${sizes[0]} to ${sizes[1]} KiB"
+}
+
 test_live_events() {
 	server plain epoll $port
 	attach text trace

@@ -105,8 +105,8 @@ static void *run_epoll(void *arg)
 	for (;;) {
 		const int timeout = is("timer") ? 200 : resume ? 20 : -1;
 		struct epoll_event events[64];
-		const int count =
-			epoll_wait(epoll, events, is("pool") ? 1 : 64, is("busy") ? 0 : timeout);
+		const int count = epoll_wait(epoll, events, is("pool") ? 1 : 64,
+					     is("busy") ? 0 : timeout);
 
 		for (int i = 0; i < count; i++)
 			handle(events[i].data.fd);

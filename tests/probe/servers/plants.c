@@ -20,8 +20,8 @@
 #include "plants.h"
 
 /* Each of these keeps its own name and its own frame. */
-#define PLANT	static __attribute__((noinline)) void
-#define MSEC	1000000L
+#define PLANT static __attribute__((noinline)) void
+#define MSEC  1000000L
 
 int paused_fd = -1;
 int paused_ms;
@@ -184,12 +184,18 @@ void plant(const char *line)
 		const char *word;
 		void (*fn)(int ms);
 	} plants[] = {
-		{ "spin ", planted_spin },	  { "both ", planted_both },
-		{ "cxx ", planted_cxx },	  { "rust ", planted_rust },
-		{ "hostile ", planted_hostile },  { "sleep ", planted_sleep },
-		{ "naps ", planted_naps },	  { "inner ", planted_inner_loop },
-		{ "query ", planted_query },	  { "lock ", planted_lock },
-		{ "generated ", planted_generated }, { "exit ", planted_exit },
+		{ "spin ", planted_spin },
+		{ "both ", planted_both },
+		{ "cxx ", planted_cxx },
+		{ "rust ", planted_rust },
+		{ "hostile ", planted_hostile },
+		{ "sleep ", planted_sleep },
+		{ "naps ", planted_naps },
+		{ "inner ", planted_inner_loop },
+		{ "query ", planted_query },
+		{ "lock ", planted_lock },
+		{ "generated ", planted_generated },
+		{ "exit ", planted_exit },
 	};
 
 	for (size_t i = 0; i < sizeof(plants) / sizeof(plants[0]); i++)

@@ -19,8 +19,8 @@ int main(int argc, char **argv)
 {
 	sd_event *loop;
 
-	if (sd_event_default(&loop) < 0 ||
-	    sd_event_add_io(loop, NULL, listen_on(argv[argc - 1]), EPOLLIN, on_connection, loop) < 0)
+	if (sd_event_default(&loop) < 0 || sd_event_add_io(loop, NULL, listen_on(argv[argc - 1]),
+							   EPOLLIN, on_connection, loop) < 0)
 		return 1;
 	return sd_event_loop(loop);
 }

@@ -41,7 +41,7 @@ static bool run_demanglers(const char *symbol, struct sink *sink)
 struct name_text demangle(const char *symbol)
 {
 	/* What linkers and optimisers append to a name. */
-	static const char *const endings[] = { "@",	     ".cold",	  ".isra.", ".part.",
+	static const char *const endings[] = { "@",	      ".cold",	    ".isra.", ".part.",
 					       ".constprop.", ".lto_priv.", ".llvm." };
 	char bare[SYMBOL_MAX];
 	struct sink sink = {};

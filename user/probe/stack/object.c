@@ -12,17 +12,32 @@
 #include "demangle.h"
 #include "object.h"
 #include "util/message.h"
+#include "util/numbers.h"
 #include "util/words.h"
 
 #define SECTION_MAX  (256 << 20) /* of those that are read */
 #define SECTIONS_MAX 4096
 #define SYMBOLS_MAX  (2 << 20)
 #define CODES	     4096
+#define BLOCK_BITS   8
+#define FUNCTION_MAX (1 << 20)
 
+/**
+ * struct symbols - a symbol table. Its functions are hashed by the block that they begin in.
+ * @list: the symbols
+ * @count: their number
+ * @strings: the section that has their names
+ * @first: for each hash a symbol's number, or 0; there are @count hashes
+ * @next: for each symbol the next with its hash
+ * @longest: the size of the longest function
+ */
 struct symbols {
 	const Elf64_Sym *list;
 	size_t count;
 	size_t strings;
+	uint32_t *first;
+	uint32_t *next;
+	uint64_t longest;
 };
 
 /**
@@ -189,6 +204,8 @@ void object_put(struct object *object)
 	elf_end(object->elf);
 	if (object->fd >= 0)
 		close(object->fd);
+	free(object->tables[0].first);
+	free(object->tables[1].first);
 	free(object->name);
 	free(object);
 }
@@ -209,6 +226,23 @@ bool object_address(const struct object *object, uint64_t offset, uint64_t *addr
 	return false;
 }
 
+static void index_symbols(struct symbols *table)
+{
+	table->first = must(calloc(2 * table->count + 1, sizeof(*table->first)));
+	table->next = table->first + table->count;
+	for (uint32_t i = 1; i < table->count; i++) {
+		const Elf64_Sym *symbol = &table->list[i];
+		uint32_t *first = &table->first[(symbol->st_value >> BLOCK_BITS) % table->count];
+
+		if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
+		    symbol->st_size > FUNCTION_MAX)
+			continue;
+		table->next[i] = *first;
+		*first = i;
+		table->longest = max_u64(table->longest, symbol->st_size);
+	}
+}
+
 static void read_symbols(struct object *object)
 {
 	GElf_Shdr header;
@@ -224,9 +258,12 @@ static void read_symbols(struct object *object)
 			continue;
 		table = &object->tables[header.sh_type == SHT_SYMTAB];
 		data = table->list ? NULL : elf_getdata(section, NULL);
-		if (data && data->d_buf && data->d_type == ELF_T_SYM)
-			*table = (struct symbols){ data->d_buf, data->d_size / sizeof(Elf64_Sym),
-						   header.sh_link };
+		if (!data || !data->d_buf || data->d_type != ELF_T_SYM)
+			continue;
+		*table = (struct symbols){ .list = data->d_buf,
+					   .count = data->d_size / sizeof(Elf64_Sym),
+					   .strings = header.sh_link };
+		index_symbols(table);
 	}
 	object->has_read_symbols = true;
 }
@@ -256,21 +293,20 @@ uint64_t object_symbol(struct object *object, const char *name)
 }
 
 /* Only a symbol whose size covers the address will do. Of several, the shortest name is the usual. */
-static const char *function_at(struct object *object, uint64_t address)
+static const char *function_in(const struct object *object, const struct symbols *table,
+			       uint64_t address)
 {
+	const uint64_t blocks = min_u64((table->longest >> BLOCK_BITS) + 2, table->count);
 	const char *best = NULL;
 
-	read_symbols(object);
-	for (const struct symbols *table = object->tables; table < object->tables + 2; table++) {
-		for (size_t i = 0; i < table->count; i++) {
+	for (uint64_t back = 0; !best && back < blocks; back++) {
+		for (uint32_t i = table->first[((address >> BLOCK_BITS) - back) % table->count]; i;
+		     i = table->next[i]) {
 			const Elf64_Sym *symbol = &table->list[i];
-			const char *name;
+			const char *name = address - symbol->st_value < symbol->st_size ?
+						   symbol_name(object, table, symbol) :
+						   "";
 
-			if (address - symbol->st_value >= symbol->st_size ||
-			    symbol->st_shndx == SHN_UNDEF ||
-			    ELF64_ST_TYPE(symbol->st_info) != STT_FUNC)
-				continue;
-			name = symbol_name(object, table, symbol);
 			if (*name && (!best || strnlen(name, NAME_MAX) < strnlen(best, NAME_MAX)))
 				best = name;
 		}
@@ -309,17 +345,24 @@ static uint64_t function_start(const struct object *object, uint64_t address)
 
 	if (!words || data->d_size < 3 * sizeof(*words) || memcmp(words, usual, sizeof(usual)) != 0)
 		return address;
-	for (size_t i = 3; i < data->d_size / sizeof(*words); i += 2) {
-		if (object->functions_address + words[i] > address)
-			break;
-		start = object->functions_address + words[i];
+	for (size_t low = 0, high = (data->d_size / sizeof(*words) - 3) / 2; low < high;) {
+		const size_t middle = (low + high) / 2;
+		const uint64_t candidate = object->functions_address + words[3 + 2 * middle];
+
+		if (candidate > address) {
+			high = middle;
+		} else {
+			start = candidate;
+			low = middle + 1;
+		}
 	}
 	return start;
 }
 
 const struct code *object_code(struct object *object, uint64_t address, bool named)
 {
-	struct known_code *known = &codes[(address ^ address >> 12 ^ (uintptr_t)object >> 4) % CODES];
+	struct known_code *known =
+		&codes[(address ^ address >> 12 ^ (uintptr_t)object >> 4) % CODES];
 	struct code *code = &known->code;
 	const char *symbol;
 
@@ -333,7 +376,9 @@ const struct code *object_code(struct object *object, uint64_t address, bool nam
 	}
 	if (!named || code->function)
 		return code;
-	symbol = function_at(object, address);
+	read_symbols(object);
+	symbol = function_in(object, &object->tables[0], address) ?:
+			 function_in(object, &object->tables[1], address);
 	code->source = symbol ? object->name : "";
 	if (symbol)
 		code->function = must(strdup(demangle(symbol).text));

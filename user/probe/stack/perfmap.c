@@ -65,12 +65,12 @@ static void add_line(struct perf_map *map, const char *line, size_t offset)
 	const uint64_t start = strtoull(line + bom_length(line), &size, 16);
 	const uint64_t length = strtoull(size, &name, 16);
 
-	if (!isblank((unsigned char)*size) || !isblank((unsigned char)*name) || length > UINT32_MAX ||
-	    map->count == ENTRIES_MAX)
+	if (!isblank((unsigned char)*size) || !isblank((unsigned char)*name) ||
+	    length > UINT32_MAX || map->count == ENTRIES_MAX)
 		return;
 	map->entries = must_grow(map->entries, map->count, sizeof(*map->entries));
-	map->entries[map->count++] =
-		(struct entry){ start, length, offset + (name - line) + strspn(name, " \t") };
+	map->entries[map->count++] = (struct entry){ start, length,
+						     offset + (name - line) + strspn(name, " \t") };
 }
 
 /* Returns whether it got any further. A line without its end is still being written. */

@@ -26,7 +26,8 @@ static int open_regular(int path_fd, struct stat *status)
 	if (path_fd < 0)
 		return -1;
 	if (!fstat(path_fd, status) && S_ISREG(status->st_mode))
-		fd = open(phrase("/proc/self/fd/%d", path_fd).text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		fd = open(phrase("/proc/self/fd/%d", path_fd).text,
+			  O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	close(path_fd);
 	return fd;
 }
@@ -49,8 +50,8 @@ static int open_in_root(const struct process *process, const char *path)
 static struct object *open_mapped(const struct process *process, const struct mapping *mapping,
 				  char *path)
 {
-	const struct phrase link =
-		phrase("map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
+	const struct phrase link = phrase("map_files/%" PRIx64 "-%" PRIx64, mapping->start,
+					  mapping->end);
 	char *deleted = strstr(path, " (deleted)");
 	struct stat status;
 	int fd;
@@ -240,8 +241,8 @@ static bool still_runs_its_program(const struct process *process)
 {
 	char byte;
 
-	return process->count && pread(process->runtime.memory.fd, &byte, 1,
-				       (off_t)process->mappings[0].start) != 0;
+	return process->count &&
+	       pread(process->runtime.memory.fd, &byte, 1, (off_t)process->mappings[0].start) != 0;
 }
 
 struct process *process_get(uint32_t pid)

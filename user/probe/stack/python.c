@@ -136,8 +136,10 @@ bool python_name(const struct runtime *runtime, uint64_t code, struct script_nam
 
 	if (!is_a(runtime, code, layout->code_type))
 		return false;
-	name->function = read_string(runtime, memory_word(&runtime->memory, code + layout->code_name));
+	name->function = read_string(runtime,
+				     memory_word(&runtime->memory, code + layout->code_name));
 	name->file = read_string(runtime, memory_word(&runtime->memory, code + layout->code_file));
 	/* 3.12 marks each entry from C with a frame of its own. */
-	return name->function.text[0] && strcmp(name->function.text, "<interpreter trampoline>") != 0;
+	return name->function.text[0] &&
+	       strcmp(name->function.text, "<interpreter trampoline>") != 0;
 }

@@ -4,7 +4,7 @@
 
 #define STEPS_MAX 1024
 /* Mappings are read again this often, and sooner for an address that none has. */
-#define MAPPINGS_AGE	(250 * EVSCHED_MSEC)
+#define MAPPINGS_AGE	 (250 * EVSCHED_MSEC)
 #define MAPPINGS_AGE_MIN (20 * EVSCHED_MSEC)
 
 struct unwinder {

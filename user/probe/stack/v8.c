@@ -64,8 +64,8 @@ bool v8_detect(struct runtime *runtime, symbol_finder find, void *arg)
 	}
 	if (whole && v8[V8_MAJOR] >= MAJOR_FIRST && v8[V8_MAJOR] <= MAJOR_LAST &&
 	    v8[V8_TAGGED_SIZE] == WORD)
-		runtime->probe =
-			(struct watch_runtime){ .kind = WATCH_V8, .shared = v8[V8_FUNCTION_SHARED] };
+		runtime->probe = (struct watch_runtime){ .kind = WATCH_V8,
+							 .shared = v8[V8_FUNCTION_SHARED] };
 	else
 		runtime->unknown = phrase("V8 %d", v8[V8_MAJOR]);
 	return true;
@@ -83,7 +83,8 @@ static uint32_t type_of(const struct runtime *runtime, uint64_t object)
 
 	if (!(map & field(runtime, map, 0) & 1))
 		return NO_TYPE;
-	return memory_number(&runtime->memory, map - 1 + runtime->v8[V8_MAP_TYPE], sizeof(uint16_t));
+	return memory_number(&runtime->memory, map - 1 + runtime->v8[V8_MAP_TYPE],
+			     sizeof(uint16_t));
 }
 
 static bool is_a(const struct runtime *runtime, uint64_t object, enum v8_constant type)
@@ -131,7 +132,8 @@ static struct name_text read_string(const struct runtime *runtime, uint64_t stri
 			piece->from += field(runtime, string, v8[V8_SLICED_OFFSET]) >> 32;
 			piece->string = field(runtime, string, v8[V8_SLICED_OFFSET] - WORD);
 		} else if (representation == STRING_CONS && !piece->from) {
-			piece[1] = (struct piece){ .string = field(runtime, string, v8[V8_CONS_FIRST]) };
+			piece[1] = (struct piece){ .string = field(runtime, string,
+								   v8[V8_CONS_FIRST]) };
 			piece[1].count = length_of(runtime, piece[1].string);
 			if (piece[1].count > piece->count)
 				piece[1].count = piece->count;
