@@ -5,7 +5,8 @@ $(call guest-suite,install-system,tests/install/system tests/vm/tap.sh Makefile 
 	bpf/packages $(wildcard user/*/packages),tests/install/system,--with make --with udevadm,6.12)
 
 $(call host-suite,docs-host,tools module-6.12 man,tests/install/commands)
-DOCS_FILES := tests/install/walk-through tests/vm/tap.sh $(wildcard *.md) docs bpf user/examples
+DOCS_FILES := tests/install/walk-through tests/vm/tap.sh $(wildcard *.md) docs bpf user/examples \
+	build/srv/redis build/srv/node
 $(call guest-suite,docs,$(DOCS_FILES),tests/install/walk-through, \
 	--with jq --with perf --with trace-cmd --timeout 900,6.12)
 CI_SUITES += docs docs-host install install-system

@@ -35,10 +35,14 @@ served() {
 	server chroot "$root" "${@:2}"
 }
 
+said_or_died() {
+	grep -q '^evsched: attached' "$1.err" || ! kill -0 "${pid_of[$1]}"
+}
+
 # attach NAME COMMAND [FLAG]...: starts that command of evsched on the server.
 attach() {
 	start "$1" evsched "$2" --pid "${pid_of[server]}" "${@:3}"
-	await grep -q '^evsched: \(attached\|cannot\)' "$1.err"
+	await said_or_died "$1"
 	has "$1.err" attached
 }
 

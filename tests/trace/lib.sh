@@ -88,3 +88,28 @@ blames() {
 		([.parts[] | select((.cause | test($cause)) and .label == $culprit).ns] | add) >=
 			0.9 * .wait_ns'
 }
+
+# attached FILE: a program's loop, with every kind of event. tests/trace/version-2.trace is one.
+attached() {
+	local item='flags=0x1014 pid=812' turn='flags=0x1000 pid=812 parent=812'
+	local stack=priceBasket@/srv/shop.js,checkout@/srv/shop.js,emit@node:events
+	{
+		echo "loop 1000ms flags=0x1000 pid=812 payload=1798761599000000000 label=node"
+		echo "sched 1000ms"
+		echo "turn 1002ms due=1001ms id=1 $turn label=turn"
+		echo "start 1002ms due=1001ms id=2 parent=1 $item peer=127.0.0.1:1 label=read on tcp :80"
+		echo "sample 1050ms value=48ms kind=cpu stack=$stack"
+		echo "sample 1100ms value=50ms kind=cpu stack=$stack"
+		echo "off-cpu 1150ms due=1100ms kind=asleep pid=812 id=813 call=futex stack=lock,$stack label=gc"
+		echo "off-cpu 1170ms due=1150ms kind=cgroup-throttled cgroup=/shop"
+		echo "off-cpu 1200ms due=1170ms pid=300 id=300 cgroup=/build label=cc1"
+		echo "end 1200ms value=198ms due=1001ms id=2 parent=1 $item label=read on tcp :80"
+		echo "turn-end 1200ms due=1001ms value=198ms id=1 payload=1020ms $turn label=turn"
+		echo "turn 1200ms due=1200ms id=3 $turn label=turn"
+		echo "start 1200ms due=1010ms id=4 parent=3 $item peer=[::1]:2 label=read on tcp :80"
+		echo "turn-running 1250ms due=1200ms value=50ms id=3 $turn label=turn"
+		echo "waiting 1250ms due=1240ms id=5 parent=3 $item label=accept on tcp :80"
+		echo "end 1250ms value=50ms due=1010ms id=4 parent=3 $item label=read on tcp :80"
+		echo "stop 1250ms"
+	} | "$craft" "$1"
+}

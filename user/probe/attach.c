@@ -178,7 +178,7 @@ int attach_follow(struct attachment *attachment, evsched_observer take, void *ar
 			drain(attachment, monotonic_now());
 			loops_flush(loops, 0);
 		}
-		take(NULL, 0, arg);
+		take(&(struct evsched_event){}, 0, arg);
 		if (!over)
 			stop_wait(-1, now + DRAIN_EVERY);
 	}

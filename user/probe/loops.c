@@ -68,7 +68,7 @@ static void prove(struct loops *loops, struct loop *loop)
 
 static void flush(const struct loops *loops, struct loop *loop)
 {
-	if (loop->proven)
+	if (loop->proven && loops->take)
 		turns_flush(&loop->turns, loops->take, loops->arg);
 }
 

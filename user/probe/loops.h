@@ -14,7 +14,7 @@
  * @watch: the probe
  * @threads: names its stacks, or NULL if it has none
  * @floor: as in &struct watch_config
- * @take: receives the events
+ * @take: receives the events; they are kept while it is NULL
  * @arg: its argument
  * @table: the loops that have not ended
  * @proven: how many loops have been found so far

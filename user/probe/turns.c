@@ -104,6 +104,7 @@ void turns_add_item(struct turns *turns, const struct watch_header *header,
 		.pid = header->pid,
 		.uid = turns->identity.uid,
 		.flags = EVSCHED_F_WATCH | TRACE_F_ATTACHED |
+			 (item->file.kind == WATCH_SOCKET ? EVSCHED_F_OUTSIDE : 0) |
 			 (header->flags & WATCH_F_OLD_ITEM ? TRACE_F_AT_LEAST : 0),
 	};
 

@@ -113,7 +113,9 @@ static void take_attached(const struct evsched_event *events, size_t count, void
 	struct vigil *vigil = arg;
 
 	streams_add(events, count, &vigil->streams);
-	for (const struct evsched_event *event = events; event < events + count; event++) {
+	for (size_t i = 0; i < count; i++) {
+		const struct evsched_event *event = &events[i];
+
 		if (event->type == TRACE_EV_TURN_RUNNING &&
 		    event->time - event->due >= HUNG_AFTER) {
 			vigil->running = *event;

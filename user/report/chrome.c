@@ -173,8 +173,8 @@ static char *put_off_cpu(char *p, const struct chrome *chrome, const struct evsc
 
 		p = escape(put(p, ",\"cat\":\"sched\",\"args\":{\"cause\":"),
 			   part_words(&part).text, sizeof(struct part_words), ESCAPE_JSON);
-		p = escape(put(p, ",\"in\":"), stack_words(part.stack).text,
-			   sizeof(struct stack_words), ESCAPE_JSON);
+		p = escape(put(p, ",\"in\":"), part_place(&part).text, sizeof(struct stack_words),
+			   ESCAPE_JSON);
 		names_free(&names);
 		return put(p, "}}");
 	}
@@ -192,7 +192,7 @@ static char *put_sample(char *p, const struct chrome *chrome, const struct evsch
 	p = begin(p, chrome, "i", TRACK_SCHEDULER, event->time,
 		  escape_label(trace_state_name(event->kind), ESCAPE_JSON).text);
 	p = escape(put(p, ",\"cat\":\"sample\",\"s\":\"t\",\"args\":{\"in\":"),
-		   stack_words(part.stack).text, sizeof(struct stack_words), ESCAPE_JSON);
+		   part_place(&part).text, sizeof(struct stack_words), ESCAPE_JSON);
 	names_free(&names);
 	return put(p, "}}");
 }

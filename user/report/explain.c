@@ -108,7 +108,7 @@ static void part_line(char *text, size_t size, const struct share *share, const 
 		snprintf(text, size, "the wake-up itself");
 	else
 		snprintf(text, size, "%s%s%s", part_words(part).text, part->stack ? joint : "",
-			 part->stack ? stack_words(part->stack).text : "");
+			 part_place(part).text);
 }
 
 /* Nearly every long callback loses moments to interrupts, to the kernel's workers and to us. */
@@ -234,7 +234,7 @@ static void title_words(char text[TEXT_SIZE], const struct wait *wait, const str
 	fclose(file);
 }
 
-/* A turn needs no words of its own if most of it has been explained as part of an item's wait. */
+/* A turn needs no parts of its own if much of it has been explained as part of an item's wait. */
 static bool is_told(const struct survey *survey, const struct wait *turn)
 {
 	for (size_t i = 0; turn->outcome == WAIT_TURN && i < survey->items.count; i++) {
@@ -243,7 +243,7 @@ static bool is_told(const struct survey *survey, const struct wait *turn)
 		if (item->loop == turn->loop &&
 		    time_between(max_u64(item->from, turn->from),
 				 min_u64(item->from + item->ns, turn->from + turn->ns)) >=
-			    turn->ns / 2)
+			    turn->ns / 4)
 			return true;
 	}
 	return false;
@@ -266,7 +266,7 @@ static void print_line(void *arg, uint64_t ns, bool within,
 	fprintf(file, "%s\n", within ? colour(sink->out, COLOUR_OFF) : "");
 }
 
-/* Items come first, unless a turn that none of them waited for is longer than they all are. */
+/* Items come first, unless a turn is longer than they all are, and is not told with them. */
 void explain_text(struct output *out, const struct survey *survey, const struct trace *trace)
 {
 	const size_t count = survey_wait_count(survey);
@@ -280,13 +280,12 @@ void explain_text(struct output *out, const struct survey *survey, const struct 
 			&survey->items.waits[(i + (turns_first ? survey->items.count : 0)) % count];
 		char title[TEXT_SIZE];
 
-		if (is_told(survey, wait))
-			continue;
 		title_words(title, wait, trace);
 		fprintf(out->file, "%s%s", gap, colour(out, COLOUR_BOLD));
 		escape_print(out->file, title, ESCAPE_TERMINAL);
 		fprintf(out->file, "%s\n", colour(out, COLOUR_OFF));
-		each_line(wait, print_line, &(struct text_sink){ out, wait });
+		if (!is_told(survey, wait))
+			each_line(wait, print_line, &(struct text_sink){ out, wait });
 		gap = "\n";
 	}
 }

@@ -57,7 +57,9 @@ static void absorb(struct part *into, const struct part *from)
 
 static bool join(struct parts *parts, const struct part *part)
 {
-	for (struct part *known = parts->list; known < parts->list + parts->count; known++) {
+	for (size_t i = 0; i < parts->count; i++) {
+		struct part *known = &parts->list[i];
+
 		if (known->stack == part->stack && same_cause(known, part)) {
 			absorb(known, part);
 			return true;
@@ -325,4 +327,21 @@ struct part_words part_words(const struct part *part)
 	}
 	fclose(file);
 	return words;
+}
+
+static bool is_in_libc(const struct call *call)
+{
+	const char *object = call->source ?: call->function;
+
+	return !strncmp(object, "libc.so", strlen("libc.so")) ||
+	       !strncmp(object, "ld-musl", strlen("ld-musl"));
+}
+
+struct stack_words part_place(const struct part *part)
+{
+	const struct call *call = part->stack;
+
+	while (part->call && call && is_in_libc(call) && call->caller)
+		call = call->caller;
+	return stack_words(call);
 }

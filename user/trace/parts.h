@@ -69,5 +69,7 @@ struct part_words {
 };
 
 struct part_words part_words(const struct part *part);
+/* Its stack, without the C library's wrapper of a system call that the words have named. */
+struct stack_words part_place(const struct part *part);
 
 #endif

@@ -87,7 +87,7 @@ static void print_doing(FILE *file, const struct evsched_event *event, const str
 	}
 	if (part.stack) {
 		fputs(", in ", file);
-		escape_print(file, stack_words(part.stack).text, ESCAPE_TERMINAL);
+		escape_print(file, part_place(&part).text, ESCAPE_TERMINAL);
 	}
 	names_free(&names);
 }

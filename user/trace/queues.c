@@ -54,6 +54,7 @@ static void add(struct queues *queues, const struct evsched_event *event, uint64
 		pending_in_all_loops++;
 	item->due = event->due;
 	item->ordinal = ordinal;
+	item->outside = !!(event->flags & EVSCHED_F_OUTSIDE);
 	item->posted = event->type == EVSCHED_EV_POST;
 	item->queue = timer && event->due > event->time ? QUEUE_TIMERS : queue_of(event);
 	item->late_post = 0;

@@ -15,6 +15,7 @@
  * @due: its due time
  * @late_post: the time of its post, if it was posted with a due time in the past; else 0
  * @ordinal: the event that told of it
+ * @outside: it has EVSCHED_F_OUTSIDE
  * @posted: that event is its post, not a snapshot
  * @queue: an &enum queue, or QUEUE_TIMERS
  */
@@ -22,7 +23,8 @@ struct pending {
 	uint64_t key;
 	uint64_t due;
 	uint64_t late_post;
-	uint64_t ordinal : 55;
+	uint64_t ordinal : 54;
+	uint64_t outside : 1;
 	uint64_t posted : 1;
 	uint64_t queue : 8;
 };

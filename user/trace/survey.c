@@ -7,6 +7,8 @@
 #include "survey.h"
 #include "util/message.h"
 
+#define INWARD_DIVISOR 8
+
 struct surveyor {
 	struct survey *survey;
 	const struct trace *trace;
@@ -31,6 +33,15 @@ static bool has_room(const struct survey *survey, const struct ranking *ranking,
 	return ranking->count < survey->limit || ns > ranking->floor;
 }
 
+/*
+ * People ask which request waited. A runtime's own pipes and eventfds are often ready a moment
+ * sooner, so one of those takes a socket's place only if it waited several times as long.
+ */
+static uint64_t weight(const struct wait *wait)
+{
+	return wait->inward ? wait->ns / INWARD_DIVISOR : wait->ns;
+}
+
 static void rank(const struct survey *survey, struct ranking *ranking, const struct wait *wait)
 {
 	const size_t per_label = !wait_is_of_item(wait) ? 0 : survey->per_label;
@@ -38,7 +49,7 @@ static void rank(const struct survey *survey, struct ranking *ranking, const str
 	size_t weakest = 0, weakest_alike = 0, alike = 0, place = ranking->count;
 
 	for (size_t i = 0; i < ranking->count; i++) {
-		if (waits[i].ns < waits[weakest].ns)
+		if (weight(&waits[i]) < weight(&waits[weakest]))
 			weakest = i;
 		if (!per_label || strcmp(waits[i].event.label, wait->event.label) != 0)
 			continue;
@@ -46,14 +57,14 @@ static void rank(const struct survey *survey, struct ranking *ranking, const str
 			weakest_alike = i;
 	}
 	if (ranking->count == survey->limit) {
-		ranking->floor = waits[weakest].ns;
+		ranking->floor = weight(&waits[weakest]);
 		place = weakest;
 	}
 	if (alike && alike == per_label)
 		place = weakest_alike;
 	if (place == ranking->count)
 		ranking->count++;
-	else if (waits[place].ns >= wait->ns)
+	else if (weight(&waits[place]) >= weight(wait))
 		return;
 	waits[place] = *wait;
 }
@@ -81,6 +92,8 @@ static void consider(struct surveyor *surveyor, const struct trace_loop *loop,
 		.from = item->due,
 		.ns = ns,
 		.late_post = item->late_post,
+		.inward = loop_is_attached(loop) &&
+			  !(event ? event->flags & EVSCHED_F_OUTSIDE : item->outside),
 	};
 	if (event)
 		wait.event = *event;

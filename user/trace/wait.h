@@ -79,6 +79,7 @@ enum wait_outcome {
  * @from: when it began
  * @ns: its length
  * @late_post: as in &struct pending
+ * @inward: it is of an attached program's file that is no socket
  * @table: its shares, until it is settled
  * @charged: their sum
  * @lost: events that were lost during it
@@ -96,6 +97,7 @@ struct wait {
 	uint64_t from;
 	uint64_t ns;
 	uint64_t late_post;
+	bool inward;
 	struct table table;
 	uint64_t charged;
 	uint64_t lost;

@@ -155,13 +155,13 @@ test_foreign_files_and_newer_versions_are_refused_by_name() {
 	head -c 14 t >stub
 	tr -d '\r' <t >converted
 	cp t newer
-	poke newer 12 '\x02'
+	poke newer 12 '\x03'
 	for command in report why; do
 		refuses 2 'notes.txt is not an evsched trace' evsched $command notes.txt
 		refuses 2 'empty is empty' evsched $command empty
 		refuses 2 'stub is cut short within its header' evsched $command stub
 		refuses 2 'converted as if it were text' evsched $command converted
-		refuses 2 'newer is a trace of the newer version 2; this evsched reads version 1' \
+		refuses 2 'newer is a trace of the newer version 3; this evsched reads up to version 2' \
 			evsched $command newer
 		refuses 2 "cannot open './absent': No such file" evsched $command ./absent
 		refuses 2 "cannot read '/': Is a directory" evsched $command /

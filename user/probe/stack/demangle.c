@@ -20,7 +20,8 @@ static void collect(const char *text, size_t size, void *arg)
 	struct sink *sink = arg;
 	const size_t room = NOTE_MAX - sink->length;
 
-	memcpy(sink->name.text + sink->length, text, size < room ? size : room);
+	if (size)
+		memcpy(sink->name.text + sink->length, text, size < room ? size : room);
 	if (size >= room)
 		longjmp(sink->full, 1);
 	sink->length += size;

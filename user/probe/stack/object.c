@@ -257,8 +257,12 @@ static void read_symbols(struct object *object)
 		    header.sh_size > SYMBOLS_MAX * sizeof(Elf64_Sym))
 			continue;
 		table = &object->tables[header.sh_type == SHT_SYMTAB];
-		data = table->list ? NULL : elf_getdata(section, NULL);
-		if (!data || !data->d_buf || data->d_type != ELF_T_SYM)
+		if (table->list || header.sh_size < sizeof(Elf64_Sym))
+			continue;
+		data = elf_getdata_rawchunk(object->elf, (int64_t)header.sh_offset,
+					    header.sh_size - header.sh_size % sizeof(Elf64_Sym),
+					    ELF_T_SYM);
+		if (!data)
 			continue;
 		*table = (struct symbols){ .list = data->d_buf,
 					   .count = data->d_size / sizeof(Elf64_Sym),
@@ -314,6 +318,20 @@ static const char *function_in(const struct object *object, const struct symbols
 	return best;
 }
 
+/* Without this section, libdw would read the whole file, of any size, in search of its contents. */
+static bool has_eh_frame(Elf *elf)
+{
+	GElf_Shdr header;
+	size_t names = 0;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) &&
+		    !strcmp(elf_strptr(elf, names, header.sh_name) ?: "", ".eh_frame"))
+			return header.sh_type != SHT_NOBITS && elf_rawdata(section, NULL);
+	return false;
+}
+
 static void read_cfi(struct object *object)
 {
 	GElf_Phdr segment;
@@ -321,7 +339,8 @@ static void read_cfi(struct object *object)
 	if (object->has_read_cfi)
 		return;
 	object->has_read_cfi = true;
-	object->cfi = dwarf_getcfi_elf(object->elf);
+	if (has_eh_frame(object->elf))
+		object->cfi = dwarf_getcfi_elf(object->elf);
 	for (int i = 0; !object->functions && gelf_getphdr(object->elf, i, &segment); i++) {
 		if (segment.p_type != PT_GNU_EH_FRAME)
 			continue;

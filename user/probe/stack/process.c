@@ -183,8 +183,8 @@ static uint64_t find_symbol(void *arg, const char *name)
 {
 	struct process *process = arg;
 
-	for (const struct mapping *mapping = process->mappings;
-	     mapping < process->mappings + process->count; mapping++) {
+	for (size_t i = 0; i < process->count; i++) {
+		const struct mapping *mapping = &process->mappings[i];
 		uint64_t address;
 
 		if (!mapping->object ||
