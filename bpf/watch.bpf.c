@@ -24,6 +24,7 @@
 #include "watch/samples.h"
 #include "watch/waits.h"
 #include "watch/files.h"
+#include "watch/unread.h"
 #include "watch/tasks.h"
 /* clang-format on */
 

@@ -74,6 +74,11 @@ enum watch_reason {
 #define WATCH_F_OLD_TURN   0x04 /* the turn began before the probe came */
 #define WATCH_F_OLD_ITEM   0x08 /* so did the file's wait */
 #define WATCH_F_SUSPECT	   0x10 /* the thread has not been seen to wait yet */
+#define WATCH_F_DROPPED	   0x20 /* the file's loop ends without reading it */
+#define WATCH_F_UNSERVED   0x40 /* no known thread waits for the file, so the record has none */
+
+/* Plus a pid, the id of the loop that stands for that process's unserved files. */
+#define WATCH_UNSERVED_LOOP 1000000000000ULL
 
 /**
  * struct watch_header - how each record begins. Times are on the initial CLOCK_MONOTONIC, and ids

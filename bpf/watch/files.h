@@ -53,14 +53,16 @@ static __always_inline void stamp(struct file_state *state, bool afresh)
  * @accepted: the connection that was accepted from it, or 0
  * @due: since when
  * @kind: &enum watch_file_kind
- * @at_least: it may have waited longer
+ * @flags: WATCH_F_OLD_ITEM and WATCH_F_DROPPED
+ * @unserved: the process, if no known loop waits for the file; or 0
  */
 struct item {
 	__u64 object;
 	__u64 accepted;
 	__u64 due;
 	__u32 kind;
-	__u32 at_least;
+	__u32 flags;
+	__u64 unserved;
 };
 
 __noinline int report_item(__u32 slot, __u32 type, const struct item *item, __u64 now)
@@ -72,11 +74,24 @@ __noinline int report_item(__u32 slot, __u32 type, const struct item *item, __u6
 	record = begin_record(sizeof(*record), type, slot, item->due, now);
 	if (!record)
 		return 0;
-	if (item->at_least)
-		record->header.flags |= WATCH_F_OLD_ITEM;
+	if (item->unserved)
+		record->header = (struct watch_header){
+			.type = type,
+			.flags = WATCH_F_UNSERVED,
+			.loop = WATCH_UNSERVED_LOOP + item->unserved,
+			.from = item->due,
+			.to = now,
+			.pid = item->unserved,
+		};
+	record->header.flags |= item->flags;
 	describe_file(item->kind, item->object, item->accepted, &record->file);
 	send_record(record);
 	return 0;
+}
+
+static __always_inline __u32 old_flag(const struct file_state *state, __u64 due, __u64 ready)
+{
+	return state->at_least && due == ready ? WATCH_F_OLD_ITEM : 0;
 }
 
 /*
@@ -101,7 +116,7 @@ static __always_inline void take(struct file_state *state, enum watch_file_kind 
 		if (now - due >= floor_ns)
 			report_item(slot, WATCH_TAKEN,
 				    &(struct item){ object, accepted, due, kind,
-						    state->at_least && due == ready },
+						    old_flag(state, due, ready), 0 },
 				    now);
 	}
 	state->at_least = false;
@@ -317,100 +332,6 @@ SEC("fentry/__sk_free")
 int on_socket_free(const __u64 *ctx)
 {
 	remove_file(address_of(AS(sock, ctx[0])));
-	return 0;
-}
-
-/* TCP notes in jiffies when it last received, so a connection has waited at least since then. */
-static __always_inline __u64 known_age(enum watch_file_kind kind, __u64 sk)
-{
-	const struct inet_connection_sock *connection = AS(inet_connection_sock, sk);
-	__u32 jiffies;
-
-	if (kind != WATCH_SOCKET || BPF_CORE_READ(AS(sock, sk), sk_protocol) != IPPROTO_TCP)
-		return 0;
-	if (is_listener(sk))
-		connection = (const void *)BPF_CORE_READ(connection,
-							 icsk_accept_queue.rskq_accept_head, sk);
-	jiffies = bpf_jiffies64() - BPF_CORE_READ(connection, icsk_ack.lrcvtime);
-	return connection && (int)jiffies > 1 ? (jiffies - 1ULL) * jiffy_ns : 0;
-}
-
-static __always_inline __u32 signs_of(enum watch_file_kind kind, __u64 file, __u64 object)
-{
-	const struct file_state *state = find_file(object);
-
-	if (kind == WATCH_EPOLL)
-		return !(state && state->loop) && !BPF_CORE_READ(AS(file, file), f_ep) &&
-				       BPF_CORE_READ(AS(eventpoll, object), rbr.rb_root.rb_node) ?
-			       WATCH_HAS_IDLE_EPOLL :
-			       0;
-	if (kind == WATCH_EVENTFD || kind == WATCH_TIMERFD)
-		return WATCH_HAS_LOOP_FILES;
-	if (kind != WATCH_SOCKET)
-		return 0;
-	if ((BPF_CORE_READ(AS(file, file), f_flags) & O_NONBLOCK) && has_work(kind, object))
-		return WATCH_HAS_READY_FILE;
-	return is_listener(object) ? WATCH_HAS_LOOP_FILES : 0;
-}
-
-/* A file that was never read is put down to its process's main loop. */
-__noinline int report_unread(__u64 task, __u64 file, __u32 kind, __u32 main_loop)
-{
-	const __u64 object = object_of(file, kind), now = bpf_ktime_get_ns();
-	const struct file_state *state = find_file(object);
-	const __u32 pid = visible_pid_of(task);
-	const struct watch_loop *loop;
-	struct item item = { .object = object, .kind = kind };
-
-	if (!state || !state->ready || !has_work(kind, object))
-		return 0;
-	loop = loop_at(state->loop - 1);
-	if (!state->loop || !loop->threads || thread_at(loop->owner)->pid != pid)
-		loop = loop_at(main_loop - 1);
-	if (!loop->threads || !loop->turn || thread_at(loop->owner)->pid != pid)
-		return 0;
-	/* Only an epoll shows which files a loop is interested in. */
-	if (loop->epoll && !BPF_CORE_READ(AS(file, file), f_ep))
-		return 0;
-	item.due = due_time(loop, state->ready, now);
-	item.at_least = state->at_least && item.due == state->ready;
-	if (now - item.due >= floor_ns)
-		report_item(loop->owner, WATCH_WAITING, &item, now);
-	return 0;
-}
-
-/* Adds the files that the processes already have, and answers the loader's request. */
-SEC("iter/task_file")
-int scan_files(const struct bpf_iter__task_file *ctx)
-{
-	struct task_struct *task = ctx->task;
-	struct file *pointer = ctx->file;
-	struct file_state *state;
-	struct process *process;
-	__u64 file, object;
-	int kind;
-
-	if (!task || !pointer || *task_entry(task->pid) == UNWATCHED)
-		return 0;
-	file = address_of(pointer);
-	kind = kind_of_file(file);
-	object = object_of(file, kind);
-	process = process_of(task->tgid);
-	if (kind == WATCH_IO_URING)
-		uses_io_uring = true;
-	if (process && request == WATCH_SUSPECT)
-		process->signs |= signs_of(kind, file, object);
-	if (!is_watched_kind(kind, file))
-		return 0;
-	if (add_file(object) && has_work(kind, object)) {
-		state = find_file(object);
-		if (state) {
-			state->ready = bpf_ktime_get_ns() - known_age(kind, object);
-			state->at_least = true;
-		}
-	}
-	if (process && request == WATCH_REPORT)
-		report_unread(address_of(task), file, kind, process->loop);
 	return 0;
 }
 

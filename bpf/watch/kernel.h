@@ -115,7 +115,7 @@ struct upid {
 
 struct pid {
 	unsigned int level;
-	struct upid numbers[1];
+	struct upid numbers[];
 };
 
 struct fdtable {
@@ -225,6 +225,25 @@ struct eventpoll {
 			struct rb_node *rb_node;
 		} rb_root;
 	} rbr;
+	struct file *file;
+};
+
+struct hlist_head {
+	struct hlist_node *first;
+};
+
+struct list_head {
+	struct list_head *next;
+};
+
+struct hlist_node {
+	struct hlist_node *next;
+};
+
+struct epitem {
+	struct list_head rdllink;
+	struct eventpoll *ep;
+	struct hlist_node fllink;
 };
 
 struct sk_buff_head {
@@ -282,7 +301,7 @@ struct sockaddr_un {
 
 struct unix_address {
 	int len;
-	struct sockaddr_un name[1];
+	struct sockaddr_un name[];
 };
 
 struct unix_sock {

@@ -91,6 +91,8 @@ int on_exit(const __u64 *ctx)
 
 	if (*task_entry(tid) == UNWATCHED)
 		return 0;
+	if (*task_entry(tid) >= FIRST_SLOT)
+		report_dropped(*task_entry(tid) - FIRST_SLOT);
 	forget(tid, UNWATCHED);
 	bpf_map_delete_elem(&processes, &tid);
 	__sync_fetch_and_add(&exits, 1);

@@ -370,20 +370,32 @@ static __always_inline int enter_wait(struct task_struct *task, enum wait_kind k
 	return 0;
 }
 
-#define WAIT_HOOK(program, function, kind, end)                                 \
-	SEC("fentry/" #function)                                                \
-	int program(const __u64 *ctx)                                           \
-	{                                                                       \
-		struct task_struct *task = bpf_get_current_task_btf();          \
-                                                                                \
-		if (*task_entry(task->pid) != UNWATCHED)                        \
-			enter_wait(task, kind, kind == WAIT_EPOLL ? ctx[0] : 0, \
-				   AS(timespec64, ctx[end]));                   \
-		return 0;                                                       \
-	}
+/* @end is the place of the wait's end among the hooked function's arguments. */
+static __always_inline int on_wait(const __u64 *ctx, enum wait_kind kind, int end)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
 
-WAIT_HOOK(on_epoll_wait, do_epoll_wait, WAIT_EPOLL, 3)
-WAIT_HOOK(on_poll, do_sys_poll, WAIT_POLL, 2)
-WAIT_HOOK(on_select, do_select, WAIT_SELECT, 2)
+	if (*task_entry(task->pid) != UNWATCHED)
+		enter_wait(task, kind, kind == WAIT_EPOLL ? ctx[0] : 0, AS(timespec64, ctx[end]));
+	return 0;
+}
+
+SEC("fentry/do_epoll_wait")
+int on_epoll_wait(const __u64 *ctx)
+{
+	return on_wait(ctx, WAIT_EPOLL, 3);
+}
+
+SEC("fentry/do_sys_poll")
+int on_poll(const __u64 *ctx)
+{
+	return on_wait(ctx, WAIT_POLL, 2);
+}
+
+SEC("fentry/do_select")
+int on_select(const __u64 *ctx)
+{
+	return on_wait(ctx, WAIT_SELECT, 2);
+}
 
 #endif

@@ -21,7 +21,7 @@ CHECKPATCH_USER := $(CHECKPATCH_USER),PREFER_FALLTHROUGH,ARRAY_SIZE,CONST_STRUCT
 CHECKPATCH_USER := $(CHECKPATCH_USER),USE_NEGATIVE_ERRNO,GLOBAL_INITIALISERS,SYMBOLIC_PERMS
 
 # These have macros that expand to the rows of a table, which are no expressions.
-CHECKPATCH_TABLES := kmod/core/order.h user/lib/callback.c user/lib/loop.h
+CHECKPATCH_TABLES := kmod/core/order.h user/lib/callback.c user/lib/loop.h user/util/options.h
 CHECKPATCH_TABLE_RULES := COMPLEX_MACRO,BRACKET_SPACE,MACRO_ARG_UNUSED,TRAILING_SEMICOLON
 
 comma := ,

@@ -47,7 +47,7 @@ attach() {
 }
 
 watch() {
-	attach why why -d 1h -n 100 -f json "$@"
+	attach why why -d 1h -n 100 -f json
 }
 
 # stall NAME BLOCKER [fresh]: the client's own figure for the wait goes into the file NAME.
@@ -120,4 +120,9 @@ python_stalls() {
 	served "$1" /usr/bin/python /shop.py $port
 	script_stalls /shop.py price_basket route await_stock 合計
 	blamed child asleep call_out
+	attach why why -d 1h
+	stall gil 'gil 500;'
+	interrupt why
+	cat why.out
+	has why.out "9.\..%  asleep in futex\(\) for Python's GIL"
 }

@@ -61,8 +61,10 @@ static int look_at_loops(struct tally *tally)
 			memcpy(group->loop_name, loops[i].name, sizeof(group->loop_name));
 		alive |= loops[i].id == tally->loop;
 		if ((!tally->loop || loops[i].id == tally->loop) && loops[i].running.type &&
-		    loops[i].running.value >= max_u64(HUNG_AFTER, tally->hung.value))
+		    loops[i].running.value >= max_u64(HUNG_AFTER, tally->hung.value)) {
 			tally->hung = loops[i].running;
+			tally->hung.loop = loops[i].id;
+		}
 	}
 	free(loops);
 	if (!alive && !stop_requested()) {

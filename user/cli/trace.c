@@ -28,7 +28,7 @@ struct size_flag {
 
 /*
  * The events come from @attachment if there is one, and else from @loop through @reader. They go to
- * @flight if there is one, else to @streams if that has a root, and else to @printer.
+ * @flight if there is one, else to @streams if it is @recording, and else to @printer.
  */
 struct tracer {
 	struct attachment *attachment;
@@ -37,6 +37,8 @@ struct tracer {
 	int reader;
 	struct event_printer printer;
 	struct notes notes;
+	bool recording;
+	bool seen;
 	struct streams streams;
 	struct flight *flight;
 	uint64_t lost;
@@ -65,13 +67,26 @@ static int parse_size(const char *text, void *value, struct error *error)
 	return 0;
 }
 
+static void open_recording(struct tracer *tracer)
+{
+	struct streams *streams = &tracer->streams;
+
+	if (!streams->root && !streams->error)
+		streams->error = strcmp(shared.output, "-") != 0 ?
+					 recorder_open(&streams->root, shared.output) :
+					 recorder_adopt(&streams->root, STDOUT_FILENO);
+}
+
 static void deliver(struct tracer *tracer, const struct evsched_event *events, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		tracer->lost += event_lost(&events[i]);
+	tracer->seen |= count > 0;
 	if (tracer->flight) {
 		flight_add(tracer->flight, events, count);
-	} else if (tracer->streams.root) {
+	} else if (tracer->recording) {
+		if (count)
+			open_recording(tracer);
 		streams_add(events, count, &tracer->streams);
 		if (tracer->streams.error)
 			stop_request();
@@ -104,8 +119,8 @@ static int follow_events(struct tracer *tracer)
 
 	if (tracer->attachment)
 		remark("attached to %s%s", attach_target(tracer->attachment)->words.text,
-		       tracer->streams.root ? "; recording" : "");
-	else if (tracer->streams.root)
+		       tracer->recording ? "; recording" : "");
+	else if (tracer->recording)
 		remark("recording loop '%s'", loop_title(tracer->loop.name, tracer->loop.id).text);
 	stop_after(shared.duration);
 	status = tracer->attachment ? attach_follow(tracer->attachment, take, tracer) :
@@ -122,15 +137,21 @@ static int record(struct tracer *tracer)
 
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	err = piped ? recorder_adopt(&tracer->streams.root, STDOUT_FILENO) :
-		      recorder_open(&tracer->streams.root, shared.output);
+	tracer->recording = true;
+	/* A program may turn out to have no loop, and that must not cost an older trace. */
+	if (!tracer->attachment || access(shared.output, W_OK))
+		open_recording(tracer);
+	err = tracer->streams.error;
 	if (!err) {
 		if (conditions.count)
 			tracer->flight = flight_new(keep.bytes ?: KEEP_DEFAULT);
 		status = follow_events(tracer);
+		if (!status || tracer->seen)
+			open_recording(tracer);
 		if (tracer->flight)
 			flight_save(tracer->flight, &tracer->streams);
-		err = streams_close(&tracer->streams);
+		err = tracer->streams.root ? streams_close(&tracer->streams) :
+					     tracer->streams.error;
 		if (!err && !piped && conditions.id)
 			hint("'evsched why %s %" PRIu64 "' explains its wait", name, conditions.id);
 		else if (!err && !piped && conditions.held)

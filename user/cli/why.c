@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -20,6 +21,19 @@ static int parse_items(const char *text, void *value, struct error *error)
 	return parse_bounded(text, 1, ITEMS_MAX, value, error);
 }
 
+static bool is_loop(const char *name)
+{
+	struct loop_info *loops = NULL;
+	size_t count = 0;
+	bool found = false;
+
+	if (netlink_version() >= 0 && !netlink_list(&loops, &count))
+		while (count-- && !found)
+			found = !strcmp(loops[count].name, name);
+	free(loops);
+	return found;
+}
+
 /* A loop often has the name of its program or its directory, and neither is a trace. */
 static bool is_file(const char *name)
 {
@@ -27,7 +41,7 @@ static bool is_file(const char *name)
 		return true;
 	if (!access(name, F_OK))
 		return access(name, X_OK);
-	return strchr(name, '.') && netlink_version() < 0;
+	return strstr(name, ".trace") ? !is_loop(name) : strchr(name, '.') && netlink_version() < 0;
 }
 
 static const char *thread_state(const struct thread *thread)

@@ -81,6 +81,14 @@ int attach_open(struct attachment **result, enum attach_detail detail)
 	if (config.explain)
 		loops->threads = threads_new(loops->watch);
 	scan(attachment, WATCH_FIND, attachment->target.pid);
+	if (config.scope == WATCH_PID && !attachment->counts.members &&
+	    !target_is_gone(&attachment->target)) {
+		status = fail(STATUS_BAD_INPUT,
+			      "%s is a thread of the kernel, and has no event loop",
+			      attachment->target.words.text);
+		attach_close(attachment);
+		return status;
+	}
 	/* This reads the symbols of the loops' processes, and tells the probe about their runtimes. */
 	drain(attachment, monotonic_now());
 	*result = attachment;

@@ -22,7 +22,6 @@ static const char with_file[] =
 struct phrase path_words(const struct watch_path *path)
 {
 	char text[sizeof(path->parts) + sizeof("..")], *p = put(text, path->whole ? "" : "..");
-	struct phrase words;
 
 	for (uint32_t i = path->depth; i--;)
 		p = mempcpy(put(p, "/"), path->parts[i],
@@ -33,8 +32,7 @@ struct phrase path_words(const struct watch_path *path)
 	/* The end of a path says the most. */
 	if (p - text > NOTE_MAX)
 		memcpy(p - NOTE_MAX, "..", 2);
-	strcpy(words.text, p - text > NOTE_MAX ? p - NOTE_MAX : text);
-	return words;
+	return phrase("%s", p - text > NOTE_MAX ? p - NOTE_MAX : text);
 }
 
 /* The kernel gives a socket that has no name of its own a new one, which would be a new group. */

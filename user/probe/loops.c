@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/futex.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+
 #include "loops.h"
 #include "trace/events.h"
 #include "turns.h"
+#include "util/file.h"
 
 #define FLUSH_EVENTS 2048
 #define HELD_EVENTS  32768
@@ -107,6 +112,11 @@ void loops_take(void *arg, const struct watch_header *header, const void *record
 	if (!loop->proven && (turns->events.count > HELD_EVENTS ||
 			      (turns->turn.type && header->turn && header->turn != turns->began)))
 		turns_discard(turns, turns->began == header->turn ? header->to : header->woken);
+	if (header->flags & WATCH_F_UNSERVED) {
+		prove(loops, loop);
+		turns_add_item(turns, header, record);
+		return;
+	}
 	if (header->flags & WATCH_F_PROVEN)
 		prove(loops, loop);
 	if (loops->threads)
@@ -157,13 +167,17 @@ bool loops_flush(struct loops *loops, uint64_t now)
 
 		if (shared)
 			hung |= look_at(loops, loop, shared, now);
-		else if (loop->gone)
+		else if (loop->gone && loop->turns.identity.id)
 			ended = loop;
 		loop->gone = !shared;
 		flush(loops, loop);
 	}
 	if (ended)
 		end_loop(loops, ended, ended->turns.last);
+	if (loops->unserved && time_between(loops->told_unserved, now) >= HUNG_AFTER) {
+		loops->told_unserved = now;
+		hung = true;
+	}
 	return hung;
 }
 
@@ -178,12 +192,26 @@ static bool has_proven_suspect(const struct loops *loops, uint32_t pid)
 	return false;
 }
 
+/* Whether a main thread just waits for a signal, or for another thread to end. */
+static bool is_parked(uint32_t pid)
+{
+	const struct phrase line = read_fact(phrase("/proc/%u/syscall", pid).text, "");
+	unsigned long operation = 0;
+	long call = -1;
+
+	/* Only pthread_join() waits like this on a futex that is not private. */
+	if (sscanf(line.text, "%ld %*x %lx", &call, &operation) == 2 && call == SYS_futex)
+		return operation == (FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME);
+	return call == SYS_pause || call == SYS_rt_sigtimedwait || call == SYS_rt_sigsuspend;
+}
+
 /* Without a telling stack, the main thread is taken for the one that should be serving the files. */
 static bool neglects_files(const struct loops *loops, const struct loop *loop)
 {
 	const struct evsched_event *identity = &loop->turns.identity;
 
-	if (identity->id != identity->pid || has_proven_suspect(loops, identity->pid))
+	if (identity->id != identity->pid || has_proven_suspect(loops, identity->pid) ||
+	    is_parked(identity->pid))
 		return false;
 	return (loop->signs & WATCH_HAS_IDLE_EPOLL) ||
 	       ((loop->signs & WATCH_HAS_READY_FILE) && !loops->proven &&
@@ -210,6 +238,8 @@ void loops_judge(struct loops *loops, uint64_t now)
 		else if (__atomic_compare_exchange_n(&shared->turn, &turn, 0, false,
 						     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
 			turns_discard(&loop->turns, now);
+		loops->unserved |= !loop->proven && (loop->signs & WATCH_HAS_IDLE_EPOLL) &&
+				   !has_proven_suspect(loops, loop->turns.identity.pid);
 	}
 }
 

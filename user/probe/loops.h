@@ -18,6 +18,8 @@
  * @arg: its argument
  * @table: the loops that have not ended
  * @proven: how many loops have been found so far
+ * @unserved: a process has an epoll whose thread is not known
+ * @told_unserved: when its files were last asked for
  * @until: records after this time are left out, if it is not 0
  */
 struct loops {
@@ -28,6 +30,8 @@ struct loops {
 	void *arg;
 	struct table table;
 	size_t proven;
+	bool unserved;
+	uint64_t told_unserved;
 	uint64_t until;
 };
 

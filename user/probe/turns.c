@@ -2,6 +2,7 @@
 #include "turns.h"
 #include "files.h"
 #include "trace/events.h"
+#include "util/file.h"
 
 /* Items and turns of all loops count together, so that an id names one. */
 static uint64_t last_id;
@@ -21,6 +22,9 @@ void turns_begin(struct turns *turns, const struct watch_header *header,
 	};
 	if (joined)
 		memcpy(turns->identity.label, joined->comm, strnlen(joined->comm, WATCH_COMM_SIZE));
+	else
+		evsched_label(turns->identity.label,
+			      read_fact(phrase("/proc/%u/comm", header->pid).text, "").text);
 }
 
 /* Threads of a pool can report a moment out of order, and readers need the steps in order. */
@@ -117,6 +121,11 @@ void turns_add_item(struct turns *turns, const struct watch_header *header,
 	notes_send(&notes, &event, batch_add, &turns->events);
 	if (taken)
 		turns->item = event;
+	if (header->flags & WATCH_F_DROPPED) {
+		event.type = EVSCHED_EV_CANCEL;
+		event.flags |= EVSCHED_F_DROPPED;
+		notes_send(&notes, &event, batch_add, &turns->events);
+	}
 	/* Another thread of the pool is free, so the loop has no turn that could end it. */
 	if (!turns->turn.type)
 		end_item(turns, header->to);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -11,6 +12,7 @@
 #define TEXT_SIZE 1024
 /* In words, what is below this part of the wait gets no detail. The JSON has it all. */
 #define BRIEF_DIVISOR 100
+#define LINES_MAX     100
 
 /* Receives text that is not escaped yet. @label is the callback's, if the line is about one. */
 typedef void (*line_sink)(void *arg, uint64_t ns, bool within, const char *label, const char *text);
@@ -24,6 +26,7 @@ static const char *const activities[ACTIVITIES] = {
 	[ACTIVITY_BETWEEN] = "unattributed: outside any callback",
 	[ACTIVITY_UNSEEN] = "unattributed: before the trace began",
 	[ACTIVITY_BRIEF_TURNS] = "behind turns of under 1ms each",
+	[ACTIVITY_UNSERVED] = "unattributed: no thread comes back to its epoll, so one may hang",
 	[ACTIVITY_POOL] = "unattributed: one thread of the pool had it, while another was free",
 };
 
@@ -81,9 +84,11 @@ static void share_words(char text[TEXT_SIZE], const struct wait *wait, const str
 	if (key->activity != ACTIVITY_CALLBACK)
 		snprintf(text, TEXT_SIZE, "%s", activities[key->activity]);
 	else if (loop_is_attached(wait->loop) && share->count <= 1)
-		snprintf(text, TEXT_SIZE, "%s %s turn of %s (pid %u)", verb,
+		snprintf(text, TEXT_SIZE, "%s %s turn of %s", verb,
 			 has_earlier_turn(wait, share) ? "another" : "one",
-			 wait->loop->identity.label, key->pid ?: wait->loop->identity.pid);
+			 thread_words(wait->loop->identity.label,
+				      key->pid ?: wait->loop->identity.pid, key->tid)
+				 .text);
 	else if (loop_is_attached(wait->loop))
 		snprintf(text, TEXT_SIZE, "%s %" PRIu64 " shorter turns of %s", verb, share->count,
 			 loop_words(&wait->loop->identity).text);
@@ -111,23 +116,50 @@ static void part_line(char *text, size_t size, const struct share *share, const 
 			 part_place(part).text);
 }
 
+struct line {
+	uint64_t ns;
+	char text[TEXT_SIZE];
+};
+
+/* Parts that differ only in frames which the words leave out share a line. Returns the new count. */
+static size_t add_line(struct line *lines, size_t count, const struct share *share,
+		       const struct part *part)
+{
+	struct line line = { .ns = part->ns };
+	size_t place = 0;
+
+	part_line(line.text, sizeof(line.text), share, part);
+	while (place < count && strcmp(lines[place].text, line.text) != 0)
+		place++;
+	if (place == count)
+		count++;
+	else
+		line.ns += lines[place].ns;
+	for (; place && lines[place - 1].ns < line.ns; place--)
+		lines[place] = lines[place - 1];
+	lines[place] = line;
+	return count;
+}
+
 /* Nearly every long callback loses moments to interrupts, to the kernel's workers and to us. */
 static void each_part(const struct wait *wait, const struct share *share, line_sink sink, void *arg)
 {
 	const struct part *part = share->parts.list, *end = part + share->parts.count;
+	struct line *lines = must(calloc(LINES_MAX, sizeof(*lines)));
 	uint64_t preempted = 0, others = 0;
-	char text[TEXT_SIZE];
+	size_t count = 0;
 
 	for (; part < end; part++) {
-		if (part->ns >= wait->ns / BRIEF_DIVISOR) {
-			part_line(text, sizeof(text), share, part);
-			sink(arg, part->ns, true, NULL, text);
-		} else if (part->state == TRACE_RUNNABLE) {
+		if (part->ns >= wait->ns / BRIEF_DIVISOR && count < LINES_MAX)
+			count = add_line(lines, count, share, part);
+		else if (part->state == TRACE_RUNNABLE)
 			preempted += part->ns;
-		} else {
+		else
 			others += part->ns;
-		}
 	}
+	for (size_t i = 0; i < count; i++)
+		sink(arg, lines[i].ns, true, NULL, lines[i].text);
+	free(lines);
 	if (preempted)
 		sink(arg, preempted, true, NULL, "preempted briefly");
 	if (others)
@@ -188,7 +220,8 @@ static void print_turn_title(FILE *file, const struct wait *wait)
 {
 	const uint64_t late = turn_timer_lateness(&wait->event, wait->from + wait->ns);
 
-	fprintf(file, "a turn of %s (pid %u) %s %s%s", wait->loop->identity.label, wait->event.pid,
+	fprintf(file, "a turn of %s %s %s%s",
+		thread_words(wait->loop->identity.label, wait->event.pid, wait->event.parent).text,
 		wait->outcome == WAIT_TURN ? "took" : "has taken", bound_words(&wait->event),
 		time_text(wait->ns).text);
 	if (late)

@@ -6,11 +6,12 @@
 static const char *cause_of(const struct share *share, const struct part *part)
 {
 	static const char *const activities[ACTIVITIES] = {
-		[ACTIVITY_CALLBACK] = "callback",    [ACTIVITY_WAKEUP] = "wakeup",
-		[ACTIVITY_TIMER] = "timer",	     [ACTIVITY_HELD] = "held",
-		[ACTIVITY_LATE_POST] = "late-post",  [ACTIVITY_LOST] = "lost",
-		[ACTIVITY_BETWEEN] = "unattributed", [ACTIVITY_UNSEEN] = "unattributed",
-		[ACTIVITY_BRIEF_TURNS] = "callback", [ACTIVITY_POOL] = "unattributed",
+		[ACTIVITY_CALLBACK] = "callback",     [ACTIVITY_WAKEUP] = "wakeup",
+		[ACTIVITY_TIMER] = "timer",	      [ACTIVITY_HELD] = "held",
+		[ACTIVITY_LATE_POST] = "late-post",   [ACTIVITY_LOST] = "lost",
+		[ACTIVITY_BETWEEN] = "unattributed",  [ACTIVITY_UNSEEN] = "unattributed",
+		[ACTIVITY_BRIEF_TURNS] = "callback",  [ACTIVITY_POOL] = "unattributed",
+		[ACTIVITY_UNSERVED] = "unattributed",
 	};
 	static const char *const states[PART_UNSPLIT + 1] = {
 		[TRACE_RUNNABLE] = "preempted",

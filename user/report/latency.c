@@ -8,6 +8,7 @@
 #include "util/escape.h"
 #include "util/json.h"
 #include "util/units.h"
+#include "util/words.h"
 
 #define JSON_VERSION 1
 
@@ -114,8 +115,10 @@ static void print_text(const struct tally *tally, struct output *out, enum bars 
 		plural_s(total), time_text(tally->duration).text);
 	if (tally->hung.type)
 		fprintf(out->file,
-			"%sLoop %llu hangs: %s has run for at least %s, and is not counted.%s\n",
-			colour(out, COLOUR_RED), tally->hung.loop,
+			"%s%s hangs: %s has run for at least %s, and is not counted; 'evsched why' explains it.%s\n",
+			colour(out, COLOUR_RED),
+			tally->attached ? phrase("Pid %u", tally->hung.pid).text :
+					  phrase("Loop %llu", tally->hung.loop).text,
 			tally->attached ? "a turn" :
 					  escape_label(tally->hung.label, ESCAPE_TERMINAL).text,
 			time_text(tally->hung.value).text, plain);

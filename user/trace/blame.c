@@ -63,6 +63,9 @@ static struct window *first_window(const struct loop_state *state, uint64_t from
 
 static void charge_activity(struct wait *wait, enum activity activity, uint64_t ns)
 {
+	/* An attached loop without a thread stands for the files that none waits for. */
+	if (loop_is_attached(wait->loop) && !wait->loop->identity.id)
+		activity = ACTIVITY_UNSERVED;
 	if (ns)
 		wait_charge(wait, &(struct share_key){ .activity = activity },
 			    (struct part){ .state = PART_UNSPLIT, .ns = ns }, 0);
@@ -246,6 +249,7 @@ static void follow_turns(struct loop_state *state, const struct evsched_event *e
 		state->callback = (struct share_key){
 			.activity = ACTIVITY_CALLBACK,
 			.pid = event->pid,
+			.tid = event->parent,
 			.turn = event->id,
 		};
 		memcpy(state->callback.label, state->loop->identity.label, EVSCHED_LABEL_SIZE);

@@ -146,7 +146,14 @@ int conditions_close(struct conditions *conditions, int status)
 		remark("'%s' held for %s", conditions->held->text, conditions->subject);
 	else if (conditions->count)
 		remark("no condition held");
-	for (size_t i = 0; i < conditions->count; i++)
-		queues_clear(&conditions->list[i].queues);
+	for (size_t i = 0; i < conditions->count; i++) {
+		struct condition *condition = &conditions->list[i];
+
+		if (!conditions->held && condition->label[0] && !condition->matched && !status)
+			status = fail(STATUS_BAD_INPUT,
+				      "'%s' was never tested: no item had the label '%s'",
+				      condition->text, condition->label);
+		queues_clear(&condition->queues);
+	}
 	return status;
 }

@@ -149,7 +149,7 @@ static size_t choose_frames(const struct call *stack, const struct call *chosen[
 		return count;
 	}
 	call = first_script(stack) == focus ? next_worth_showing(stack) : first_script(stack);
-	if (call != focus)
+	if (call && call != focus)
 		chosen[count++] = call;
 	for (call = focus; call && count < WORDS_FRAMES && (call == focus || !is_library(call));
 	     call = first_script(call->caller))
@@ -165,7 +165,7 @@ struct stack_words stack_words(const struct call *stack)
 	FILE *file = must(fmemopen(words.text, sizeof(words.text) - 1, "w"));
 
 	/* A script's name follows the last of its functions. Dots stand for frames left out. */
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count && chosen[i]; i++) {
 		const struct call *call = chosen[i], *next = i + 1 < count ? chosen[i + 1] : NULL;
 
 		fprintf(file, "%.*s", WORDS_NAME_MAX, call->function);

@@ -4,6 +4,7 @@
 #define TRACE_PARTS_H
 
 #include "names.h"
+#include "util/words.h"
 
 /* The state of time about which the scheduler's events say nothing. */
 #define PART_UNSPLIT TRACE_STATES
@@ -71,5 +72,8 @@ struct part_words {
 struct part_words part_words(const struct part *part);
 /* Its stack, without the C library's wrapper of a system call that the words have named. */
 struct stack_words part_place(const struct part *part);
+
+/* "node (pid 812)", with the thread unless that is the main one or 0. */
+struct phrase thread_words(const char *name, uint32_t pid, uint64_t tid);
 
 #endif

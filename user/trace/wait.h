@@ -18,6 +18,7 @@ enum activity {
 	ACTIVITY_BETWEEN, /* it was in no callback, and not waiting for work */
 	ACTIVITY_UNSEEN, /* the trace had not begun */
 	ACTIVITY_BRIEF_TURNS, /* turns that were too short to be recorded */
+	ACTIVITY_UNSERVED,
 	ACTIVITY_POOL, /* a thread waited for work, and another had been handed the item */
 	ACTIVITIES
 };
@@ -36,6 +37,7 @@ struct share_key {
 	uint8_t kind;
 	uint8_t outside;
 	uint32_t pid;
+	uint64_t tid;
 	uint64_t turn;
 	char label[EVSCHED_LABEL_SIZE];
 };

@@ -34,6 +34,8 @@ int loop_fail(const char *loop, int err)
 	case ESRCH:
 		fail(STATUS_BAD_INPUT, "there is no loop '%.64s'", loop);
 		hint("'evsched stat' lists the loops; another user's goes by its id, and needs root");
+		if (*loop && !loop[strspn(loop, "0123456789")])
+			hint("for a process, 'why', 'trace' and 'latency' take --pid %s", loop);
 		return STATUS_BAD_INPUT;
 	case EINVAL:
 	case ENAMETOOLONG:

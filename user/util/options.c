@@ -47,7 +47,7 @@ int parse_clock(const char *text, void *value, struct error *error)
 
 int parse_pid(const char *text, void *value, struct error *error)
 {
-	if (*(const uint64_t *)value || strpbrk(text + strspn(text, " "), ", \n"))
+	if (*(const uint64_t *)value || strpbrk(text + strspn(text, " "), "\n, "))
 		return error_set(error, "one process is enough, since it brings its children; "
 					"for several, use --cgroup");
 	return parse_bounded(text, 1, INT32_MAX, value, error);

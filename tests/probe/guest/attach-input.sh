@@ -32,13 +32,13 @@ test_it_needs_root() {
 test_a_kernel_that_lacks_a_hook() {
 	/usr/bin/sed 's/do_epoll_wait/do_other_wait/' /sys/kernel/btf/vmlinux >btf
 	mount -o bind btf /sys/kernel/btf/vmlinux
-	evsched check >check || true
+	evsched check >checked || true
 	evsched why --pid 1 2>said || echo $? >status
 	umount /sys/kernel/btf/vmlinux
 	same "$(<status)" 3
 	has said 'this kernel lacks a hook: do_epoll_wait$'
-	has check '^note +attach .*lacks a hook: do_epoll_wait'
-	has check '^ok +causes'
+	has checked '^note +attach .*lacks a hook: do_epoll_wait'
+	has checked '^ok +causes'
 }
 
 test_a_target_that_exits_in_a_stall_leaves_a_whole_result() {
@@ -126,11 +126,22 @@ test_zz_kernel_lockdown() {
 	echo integrity >/sys/kernel/security/lockdown
 	server plain epoll $port
 	expect 0 evsched why --pid "${pid_of[server]}" -d 100ms
-	evsched check >check || true
-	has check '^ok +attach'
+	evsched check >checked || true
+	has checked '^ok +attach'
 	echo confidentiality >/sys/kernel/security/lockdown
 	refuses 3 'kernel lockdown forbids' evsched why --pid "${pid_of[server]}"
-	evsched check >check || true
-	lacks check '^ok +(bpf|causes|attach)'
-	has check '^note +bpf .*lockdown'
+	evsched check >checked || true
+	lacks checked '^ok +(bpf|causes|attach)'
+	has checked '^note +bpf .*lockdown'
+}
+
+test_a_failed_recording_keeps_the_older_file() {
+	start server sleep 1000
+	echo precious >t
+	expect 2 evsched trace --pid "${pid_of[server]}" -d 300ms -o t
+	has t '^precious$'
+	expect 2 evsched why --pid 2
+	has err 'is a thread of the kernel'
+	expect 2 evsched why absent.trace
+	has err 'No such file'
 }

@@ -114,6 +114,42 @@ test_a_program_that_spins_already() {
 	done
 }
 
+test_a_hang_in_a_thread_that_nothing_points_to() {
+	for kind in second joined; do
+		server plain $kind $port
+		start blocker client send $port 'sleep 3600000;'
+		sleep 0.1
+		start victim client send $port "$ping"
+		expect 0 evsched why --pid "${pid_of[server]}" -d 1s
+		has out '^accept on tcp :8080 waited at least 1.* and still waits'
+		has out '100.0%  unattributed: no thread comes back to its epoll'
+		lacks out 'turn of'
+		expect 0 timeout 20 evsched trace --pid "${pid_of[server]}" --stop-if 'wait>1s' -o t
+		has err 'held for item'
+		kill "${pid_of[server]}" "${pid_of[blocker]}" "${pid_of[victim]}" || true
+		ended server 143
+	done
+}
+
+test_a_turn_names_its_thread() {
+	server plain second $port
+	attach why why -d 1h
+	stall sleep 'sleep 500;'
+	interrupt why
+	has why.out 'behind one turn of plain \(pid [0-9]+, thread [0-9]+\)'
+}
+
+test_a_request_that_waits_as_the_program_dies() {
+	server plain epoll $port
+	watch
+	start blocker client send $port 'exit 500;'
+	sleep 0.1
+	start victim client send $port "$ping"
+	ended why
+	holds why.out "$attach_jq"' .items[0] | .state == "dropped" and .label == "accept on tcp :8080" and
+		(.wait_ns - 390e6 | fabs) < 15e6 and share(under("planted_exit")) > 0.95'
+}
+
 test_a_hang_stops_a_flight_recorder() {
 	server plain epoll $port
 	attach trace trace --stop-if 'wait>300ms' --keep 64KiB -o t

@@ -88,7 +88,7 @@ test_latency_counts_each_request_by_port() {
 	sleep 0.1
 	interrupt latency
 	# The ends of the twelve connections are read too.
-	holds latency.out --argjson ns "$(<sleep)" '.engine == "attached" and .lost == 0 and
+	holds latency.out --argjson ns "$(<"sleep")" '.engine == "attached" and .lost == 0 and
 		(.labels | keys) == ["accept on tcp :8080", "read on tcp :8080"] and
 		.labels["accept on tcp :8080"].wait.count == 12 and
 		(.labels["read on tcp :8080"].wait | .count == 100 + 22 + 12 and .p50_ns < 1e6 and

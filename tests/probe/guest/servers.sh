@@ -71,3 +71,12 @@ test_nginx_with_two_workers() {
 		explains why.out sleep ".pid == ${workers[worker]} and .parts[0].syscall == \"openat\""
 	done
 }
+
+# libuv keeps a byte in a pipe of its own, which no loop waits for.
+test_a_node_that_hangs_already_has_no_false_wait() {
+	served node /usr/bin/node /shop.js $port
+	start blocker client send $port 'sleep 3600000;'
+	sleep 1.1
+	expect 0 evsched why --pid "${pid_of[server]}" -n 10 -f json
+	holds out "$attach_jq"' .hung and .items == [] and (.turns[0] | share(under("awaitStock")) > 0.9)'
+}

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * plain epoll|busy|poll|select|pool|files|timer|uring PORT
+ * plain epoll|busy|poll|select|pool|files|timer|second|joined|uring PORT
  *
  * A server on each kind of loop. "busy" never sleeps. "pool" has three threads on one epoll.
  * "files" stalls by itself on each connection, while another thread makes one file of each other
- * kind ready. "timer" waits with a timeout of 200 ms.
+ * kind ready. "timer" waits with a timeout of 200 ms. "second" and "joined" serve in another
+ * thread, while the main one has an idle loop or waits for that thread to end.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -171,6 +172,12 @@ int main(int argc, char **argv)
 		open_files();
 	for (int i = 0; is("pool") && i < 2; i++)
 		pthread_create(&thread, NULL, run_epoll, NULL);
+	if (is("second") || is("joined"))
+		pthread_create(&thread, NULL, run_epoll, NULL);
+	if (is("second"))
+		return epoll_wait(epoll_create1(0), &(struct epoll_event){}, 1, -1);
+	if (is("joined"))
+		return pthread_join(thread, NULL);
 	run_epoll(NULL);
 	return 0;
 }

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """python shop.py PORT: the tests' asyncio server. Each line is "WORD MILLISECONDS"."""
 import asyncio
+import ctypes
 import subprocess
 import sys
+import threading
 import time
 
 
@@ -25,7 +27,13 @@ def call_out(ms):
     subprocess.run(["/bin/sleep", str(ms / 1000)], capture_output=True)
 
 
-HANDLERS = {b"spin": price_basket, b"sleep": await_stock, b"kinds": 合計, b"child": call_out}
+def hold_gil(ms):
+    threading.Thread(target=ctypes.PyDLL(None).usleep, args=(ms * 1000,)).start()
+    time.sleep(0.01)
+
+
+HANDLERS = {b"spin": price_basket, b"sleep": await_stock, b"kinds": 合計, b"child": call_out,
+            b"gil": hold_gil}
 
 
 def route(line):

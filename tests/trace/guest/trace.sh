@@ -103,8 +103,9 @@ test_conditions_on_run_time_frames_and_a_hang() {
 	ended missed
 	has run.err "'RUN>=40ms' held for item"
 	has missed.err 'held for a frame'
-	interrupt never
-	has never.err 'no condition held'
+	kill -INT "${pid_of[never]}"
+	ended never 2
+	has never.err "was never tested: no item had the label 'absent'"
 	expect 0 evsched report t -f order
 	has out slow
 
