@@ -62,4 +62,21 @@ static inline __u64 bucket_high(unsigned int bucket)
 	return bucket_low(bucket) + ((1ULL << bucket_shift(bucket)) - 1);
 }
 
+struct beats {
+	__u64 count;
+	__u64 shortest;
+	__u64 sum;
+};
+
+/* Of the waits @longest, @longest - @period and so on, those that share the bucket of the first. */
+static inline __attribute__((always_inline)) struct beats beats_in_bucket(__u64 longest,
+									  __u64 period)
+{
+	const __u64 steps = (longest - bucket_low(bucket_of(longest))) / period;
+	const __u64 shortest = longest - steps * period;
+
+	return (struct beats){ steps + 1, shortest,
+			       (steps + 1) * shortest + steps * (steps + 1) / 2 * period };
+}
+
 #endif

@@ -97,6 +97,30 @@ static __always_inline void record(struct latency_hist *hist, __u64 ns)
 		hist->buckets[bucket]++;
 }
 
+/* The waits of an interval's missed beats that are still to be recorded. */
+struct missed {
+	struct latency_hist *hist;
+	__u64 longest;
+	__u64 period;
+};
+
+static long record_missed(__u32 step __attribute__((unused)), void *arg)
+{
+	struct missed *missed = arg;
+	const struct beats beats = beats_in_bucket(missed->longest, missed->period);
+	struct latency_hist *hist = missed->hist;
+	__u64 bucket = bucket_of(missed->longest);
+
+	hist->sum += beats.sum;
+	if (~beats.shortest > hist->not_min)
+		hist->not_min = ~beats.shortest;
+	barrier_var(bucket);
+	if (bucket < BUCKETS)
+		hist->buckets[bucket] += beats.count;
+	missed->longest = beats.shortest - missed->period;
+	return beats.shortest < missed->period;
+}
+
 /* The end of a callback repeats its wait, so one tracepoint gives both times. */
 SEC("raw_tp/evsched_end")
 int latency(const struct bpf_raw_tracepoint_args *ctx)
@@ -118,5 +142,9 @@ int latency(const struct bpf_raw_tracepoint_args *ctx)
 	}
 	record(&slot->wait, ctx->args[3]);
 	record(&slot->run, ctx->args[4]);
+	if (ctx->args[5] && ctx->args[3] >= ctx->args[5])
+		bpf_loop(BUCKETS, record_missed,
+			 &(struct missed){ &slot->wait, ctx->args[3] - ctx->args[5], ctx->args[5] },
+			 0);
 	return 0;
 }

@@ -319,6 +319,7 @@ struct watch_runtime {
  * @sent: when the stack of a sleep was last sent
  * @sent_site: where that was
  * @faults: its page faults up to the last sample
+ * @fault_ip: the instruction of the last fault that was sampled
  * @irq_ns: the time of interrupts named @irq that has not been reported yet
  * @irq: their name
  * @runtime: written by the loader
@@ -344,6 +345,7 @@ struct watch_thread {
 	__u64 sent;
 	__u64 sent_site;
 	__u64 faults;
+	__u64 fault_ip;
 	__u64 irq_ns;
 	__u64 irq[WATCH_COMM_SIZE / sizeof(__u64)];
 	struct watch_runtime runtime;

@@ -103,6 +103,7 @@ static int put_alert(struct sk_buff *message, const struct evs_alert *alert)
 	return nla_put_u32(message, EVSCHED_A_ALERT_TYPE, alert->type) ||
 	       nla_put_u64_64bit(message, EVSCHED_A_ALERT_NS, alert->ns, EVSCHED_A_PAD) ||
 	       nla_put_u64_64bit(message, EVSCHED_A_ALERT_COUNT, alert->count, EVSCHED_A_PAD) ||
+	       nla_put_u64_64bit(message, EVSCHED_A_ALERT_TIME, alert->time, EVSCHED_A_PAD) ||
 	       nla_put_u32(message, EVSCHED_A_ALERT_PRIO, alert->prio);
 }
 

@@ -47,26 +47,27 @@ void evs_translate(const struct evs_loop *loop, struct evsched_event *event,
 		shift_times(loop, event, view);
 }
 
-static inline void fire(const struct evsched_event *event)
+static inline void fire(const struct evs_loop *loop, const struct evsched_event *event)
 {
 	u64 waited = event->time > event->due ? event->time - event->due : 0;
 
 	switch (event->type) {
 	case EVSCHED_EV_POST:
-		trace_evsched_post(event, event->loop, event->kind, 0, 0);
+		trace_evsched_post(event, event->loop, event->kind, 0, 0, 0);
 		break;
 	case EVSCHED_EV_START:
-		trace_evsched_start(event, event->loop, event->kind, waited, 0);
+		trace_evsched_start(event, event->loop, event->kind, waited, 0, 0);
 		break;
 	case EVSCHED_EV_END:
 		trace_evsched_end(event, event->loop, event->kind,
-				  waited - min(waited, event->value), event->value);
+				  waited - min(waited, event->value), event->value,
+				  loop->core.started_period);
 		break;
 	case EVSCHED_EV_CANCEL:
-		trace_evsched_cancel(event, event->loop, event->kind, waited, 0);
+		trace_evsched_cancel(event, event->loop, event->kind, waited, 0, 0);
 		break;
 	case EVSCHED_EV_FRAME:
-		trace_evsched_frame(event, event->loop, event->kind, waited, 0);
+		trace_evsched_frame(event, event->loop, event->kind, waited, 0, 0);
 		break;
 	}
 }
@@ -74,7 +75,7 @@ static inline void fire(const struct evsched_event *event)
 static noinline void fire_in_host_time(const struct evs_loop *loop, struct evsched_event event)
 {
 	shift_times(loop, &event, &(struct evs_view){});
-	fire(&event);
+	fire(loop, &event);
 }
 
 static noinline void tell_readers(struct evs_loop *loop, const struct evsched_event *event,
@@ -98,7 +99,7 @@ void evs_host_event(struct evs_core *core, struct evsched_event *event, struct e
 	if (unlikely(loop->view.clock_offset))
 		fire_in_host_time(loop, *event);
 	else
-		fire(event);
+		fire(loop, event);
 	if (loop->reader_count)
 		tell_readers(loop, event, *who);
 }

@@ -17,6 +17,7 @@ struct evs_alert {
 	enum evsched_alert type;
 	u64 ns, count;
 	u32 prio;
+	u64 time;
 };
 
 static inline bool evs_may_see(const struct evs_caller *caller, const struct evs_loop *loop)

@@ -46,9 +46,9 @@ int evs_put_running(struct sk_buff *message, const struct evs_loop *loop,
 	return nla_put_64bit(message, EVSCHED_A_RUNNING, sizeof(event), &event, EVSCHED_A_PAD);
 }
 
-static void read_counters(const struct evs_loop *loop, u64 *counters)
+static void read_counters(struct evs_loop *loop, u64 *counters)
 {
-	const struct evs_core *core = &loop->core;
+	struct evs_core *core = &loop->core;
 	u64 now = core->is_virtual ? ktime_get_ns() : core->now;
 
 	counters[EVSCHED_C_CANCELLED] = core->counters.cancelled +
@@ -57,7 +57,7 @@ static void read_counters(const struct evs_loop *loop, u64 *counters)
 	counters[EVSCHED_C_INVALID] = core->counters.invalid;
 	counters[EVSCHED_C_OUTSIDE] = core->counters.outside;
 	counters[EVSCHED_C_FRAMES] = core->frames.open.number;
-	counters[EVSCHED_C_MISSED_FRAMES] = core->counters.missed_frames;
+	counters[EVSCHED_C_MISSED_FRAMES] = evs_missed_frames(core);
 	counters[EVSCHED_C_MISSED_BEATS] = core->counters.missed_beats;
 	counters[EVSCHED_C_ENTERS] = loop->enters;
 	counters[EVSCHED_C_SLEEPS] = loop->sleeps;

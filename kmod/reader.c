@@ -187,7 +187,7 @@ static void take_snapshot(struct evs_reader *reader) __must_hold(&reader->loop->
 	struct evs_loop *loop = reader->loop;
 	struct evs_core *core = &loop->core;
 	struct evsched_event event;
-	u32 cursor = EVS_WALK_SENT;
+	struct evs_snapshot snapshot = { .visit = put_waiting, .arg = reader };
 	struct evs_who who;
 
 	evs_describe_loop(core, &event);
@@ -198,7 +198,7 @@ static void take_snapshot(struct evs_reader *reader) __must_hold(&reader->loop->
 		evs_reader_put(reader, &event, &who);
 
 	reader->newest = max(core->outside_id, READ_ONCE(core->shared->next_id) - 1);
-	while (evs_walk(core, &cursor, put_waiting, reader) && evs_relax(loop))
+	while (evs_walk_snapshot(core, &snapshot) && evs_relax(loop))
 		;
 }
 

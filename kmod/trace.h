@@ -19,8 +19,9 @@ TRACE_DEFINE_ENUM(EVSCHED_PAINT);
 
 /* The scalar arguments spare a BPF program the copy of the event. */
 DECLARE_EVENT_CLASS(evsched_event,
-	TP_PROTO(const struct evsched_event *event, u64 loop, u64 kind, u64 wait_ns, u64 run_ns),
-	TP_ARGS(event, loop, kind, wait_ns, run_ns),
+	TP_PROTO(const struct evsched_event *event, u64 loop, u64 kind, u64 wait_ns, u64 run_ns,
+		 u64 period_ns),
+	TP_ARGS(event, loop, kind, wait_ns, run_ns, period_ns),
 
 	TP_STRUCT__entry(
 		__field(u64, loop)
@@ -68,8 +69,8 @@ DECLARE_EVENT_CLASS(evsched_event,
 #define EVSCHED_EVENT(name, tracer)						\
 	DEFINE_EVENT_FN(evsched_event, name,					\
 		TP_PROTO(const struct evsched_event *event, u64 loop, u64 kind,	\
-			 u64 wait_ns, u64 run_ns),				\
-		TP_ARGS(event, loop, kind, wait_ns, run_ns),			\
+			 u64 wait_ns, u64 run_ns, u64 period_ns),		\
+		TP_ARGS(event, loop, kind, wait_ns, run_ns, period_ns),		\
 		tracer##_attached, tracer##_detached)
 
 EVSCHED_EVENT(evsched_post, evs_item_tracer);

@@ -65,6 +65,7 @@ static bool worth_reporting(struct evs_stall *stall, u64 length, u64 threshold)
 
 static void report(struct findings *findings, struct evs_alert alert)
 {
+	alert.time = ktime_get_real_ns();
 	findings->alerts[findings->count++] = alert;
 }
 
@@ -155,14 +156,10 @@ static void check_ranks(struct evs_loop *loop, bool running, bool turning, u64 n
 static void check_frames(struct evs_loop *loop, u64 now, struct findings *findings)
 {
 	struct evs_watchdog *dog = &loop->watchdog;
-	struct evs_core *core = &loop->core;
-	u64 period = setting(loop, EVSCHED_SET_FRAME_PERIOD), due = evs_frame_due(core);
-	u64 total = core->counters.missed_frames, missed;
+	u64 period = setting(loop, EVSCHED_SET_FRAME_PERIOD);
+	u64 total = evs_missed_frames(&loop->core), missed;
 
-	/* A frame that has not opened yet is missing vsyncs now. */
-	if (due < core->now)
-		total += evs_beats_missed(due, period, core->now);
-	if (dog->excused || total < dog->missed_frames)
+	if (dog->excused)
 		dog->missed_frames = total;
 	missed = total - dog->missed_frames;
 	if (!missed ||

@@ -13,6 +13,8 @@
 #define TICKS_MAX	25
 /* Interrupts of one name are reported together, once they amount to this. */
 #define IRQ_BATCH 200000
+/* With this many faults between two samples, an instruction that faults does little else. */
+#define FAULT_STORM 200
 
 struct softirq_search {
 	struct watch_buffer *buffer;
@@ -74,7 +76,12 @@ static __always_inline enum watch_reason what_ran(struct bpf_perf_event_data *ct
 		return WATCH_SOFTIRQ;
 	/* The kernel runs, for no system call, and the thread has had faults lately. */
 	if (HAVE_REGISTERS && (long)ctx->regs.ip < 0 && (long)user_registers(task)->orig_ax < 0 &&
-	    faults != thread->faults)
+	    faults != thread->faults) {
+		thread->fault_ip = user_registers(task)->ip;
+		return WATCH_MINOR_FAULT;
+	}
+	/* A fault ends with interrupts off, so a sample of that arrives on its instruction. */
+	if (ctx->regs.ip == thread->fault_ip && thread->faults - faults >= FAULT_STORM)
 		return WATCH_MINOR_FAULT;
 	return WATCH_ON_CPU;
 }

@@ -131,12 +131,14 @@ struct evs_moment {
 struct evs_frames {
 	struct evsched_frame open;
 	u64 first_vsync; /* of the open frame */
+	u64 counted; /* the last vsync that was counted as missed */
 	u64 tasks_before; /* tasks started when it opened */
 	u64 origin; /* of the grid, or EVS_NEVER before the first request */
 	u64 shown;
 	u64 base, due; /* a cache: the first vsync after base */
 	struct evs_moment first, last; /* outside vsyncs that no frame has served */
 	u64 unserved; /* how many came after the first */
+	bool running; /* the open frame has not ended */
 	bool restarted; /* the origin is a change of period, not a request */
 	struct evs_item paint;
 };
@@ -187,6 +189,7 @@ struct evs_core {
 	u64 seq;
 	struct evsched_event started; /* of type START while an observed callback runs */
 	struct evs_sender *started_sender;
+	u64 started_period; /* of an interval, or 0 */
 
 	struct evs_frames frames;
 	struct evs_link lists[EVS_LISTS];
@@ -270,6 +273,7 @@ void evs_apply_setting(struct evs_core *core, u32 setting, u64 value);
 
 /* frame.c */
 u64 evs_frame_due(struct evs_core *core);
+u64 evs_missed_frames(struct evs_core *core);
 int evs_vsync(struct evs_core *core);
 
 /* outside.c. @shift turns the sender's clock into the loop's. */
@@ -333,6 +337,16 @@ struct evs_cancel {
 #define EVS_WALK_SENT (EVSCHED_POOL_ENTRIES + EVSCHED_SUBMIT_ENTRIES)
 
 bool evs_walk(struct evs_core *core, u32 *cursor, evs_visitor visit, void *arg);
+
+/* Zero it, and set the first two. A snapshot may be cut, so what is due comes first. */
+struct evs_snapshot {
+	evs_visitor visit;
+	void *arg;
+	u64 time;
+	u32 cursor, pass;
+};
+
+bool evs_walk_snapshot(struct evs_core *core, struct evs_snapshot *snapshot);
 bool evs_cancel_ids(struct evs_core *core, u32 *cursor, struct evs_cancel *request);
 bool evs_slot_pending(const struct evs_core *core, unsigned long slot);
 void evs_count(struct evs_core *core, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHED_KINDS]);

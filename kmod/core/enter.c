@@ -24,6 +24,8 @@ int evs_enter(struct evs_core *core, u32 flags)
 			evs_retire(core, ended);
 	}
 	core->held = evs_load(core->shared->held) & (EVS_CHECKPOINT | EVS_TASKS);
+	if (unlikely(core->frames.running) && !inside)
+		evs_end_frame_if_done(core);
 	evs_store(core->shared->spill, 0);
 	return error;
 }

@@ -82,6 +82,7 @@ void evs_emit_loop_event(struct evs_core *core, u8 type, u64 due, u64 value)
 void evs_emit_start(struct evs_core *core, const struct evs_body *body, u32 missed)
 {
 	evs_describe(core, body, EVSCHED_EV_START, &core->started);
+	core->started_period = core->started.value;
 	core->started.value = 0;
 	core->started.missed = missed;
 	core->started_sender = evs_sender_of(body);

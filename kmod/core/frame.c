@@ -87,6 +87,42 @@ u64 evs_frame_due(struct evs_core *core)
 				next_on_grid(core, request);
 }
 
+/* Counts each vsync after @due and up to @until, once. An outside vsync is counted as it comes. */
+static void miss_vsyncs(struct evs_core *core, u64 due, u64 until)
+{
+	u64 from = evs_max(core->frames.counted, due), missed;
+
+	if (external(core) || from >= until)
+		return;
+	missed = evs_beats_missed(from, period(core), until);
+	core->frames.counted = from + missed * period(core);
+	core->counters.missed_frames += missed;
+}
+
+/* A frame that ends right at a vsync is in time. */
+static void miss_overrun(struct evs_core *core)
+{
+	if (core->frames.running && core->now)
+		miss_vsyncs(core, core->frames.open.time, core->now - 1);
+}
+
+/* Rule 4: a vsync is missed if it passes while a frame is overdue or still running. */
+u64 evs_missed_frames(struct evs_core *core)
+{
+	miss_overrun(core);
+	miss_vsyncs(core, evs_frame_due(core), core->now);
+	return core->counters.missed_frames;
+}
+
+/* A frame ends with the checkpoint of its last callback. */
+void evs_end_frame_if_done(struct evs_core *core)
+{
+	if ((core->listed | core->held) & (EVS_CHECKPOINT | EVS_BIT(EVSCHED_LEVEL_IN_FRAME)))
+		return;
+	miss_overrun(core);
+	core->frames.running = false;
+}
+
 int evs_vsync(struct evs_core *core)
 {
 	struct evs_frames *frames = &core->frames;
@@ -96,6 +132,7 @@ int evs_vsync(struct evs_core *core)
 		return -EINVAL;
 	counts = evs_frame_due(core) != EVS_NEVER;
 	frames->last = (struct evs_moment){ core->now, evs_new_outside_ids(core, 1) };
+	core->counters.missed_frames += counts || frames->running;
 	if (counts) {
 		frames->unserved++;
 	} else {
@@ -170,7 +207,8 @@ void evs_open_frame(struct evs_core *core)
 	frame->number++;
 	frame->deadline = evs_later(frame->time, period(core));
 	core->shared->frame = *frame;
-	core->counters.missed_frames += frame->missed;
+	miss_vsyncs(core, due, core->now);
+	frames->running = true;
 	frames->first_vsync = due;
 	frames->tasks_before = evs_ran(core, EVS_TASKS);
 

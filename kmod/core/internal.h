@@ -74,6 +74,7 @@ u32 evs_frame_ready(struct evs_core *core);
 u64 evs_frame_deadline(struct evs_core *core);
 bool evs_frame_owes_task(const struct evs_core *core);
 void evs_open_frame(struct evs_core *core);
+void evs_end_frame_if_done(struct evs_core *core);
 void evs_frames_shown(struct evs_core *core);
 void evs_restart_frame_clock(struct evs_core *core);
 

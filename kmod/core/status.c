@@ -60,6 +60,10 @@ void evs_publish(struct evs_core *core)
 	/* What is still running has to be retired when it ends, and may then bring a deadline. */
 	if (unlikely(core->unfinished))
 		status |= EVS_ENTER | EVSCHED_STATUS_STAMP;
+	/* Only the checkpoint of a frame's last callback is left, and its end has to be timed. */
+	if (unlikely(core->frames.running) && !evs_has(core, EVSCHED_LEVEL_IN_FRAME) &&
+	    !(core->lease_count && core->lease_level == EVSCHED_LEVEL_IN_FRAME))
+		status |= EVS_ENTER;
 	/* A start that was reported needs its end, also if observation has stopped since. */
 	if (core->started.type == EVSCHED_EV_START)
 		status |= EVS_SYNC;

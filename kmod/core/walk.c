@@ -114,6 +114,33 @@ bool evs_walk(struct evs_core *core, u32 *cursor, evs_visitor visit, void *arg)
 	return chunk;
 }
 
+/* The passes take what is due, what falls due within ten seconds, and the rest. */
+#define SNAPSHOT_PASSES 3
+#define SNAPSHOT_SOON	10000000000ULL
+
+static void visit_in_pass(struct evs_core *core, const struct evs_pending *pending, void *arg)
+{
+	const struct evs_snapshot *snapshot = arg;
+	u64 due = pending->body->due;
+	u32 pass = (due > snapshot->time) + (due > evs_later(snapshot->time, SNAPSHOT_SOON));
+
+	if (pass == snapshot->pass)
+		snapshot->visit(core, pending, snapshot->arg);
+}
+
+/* Sees only what the module was sent. */
+bool evs_walk_snapshot(struct evs_core *core, struct evs_snapshot *snapshot)
+{
+	if (!snapshot->cursor) {
+		snapshot->cursor = EVS_WALK_SENT;
+		snapshot->time = core->now;
+	}
+	if (evs_walk(core, &snapshot->cursor, visit_in_pass, snapshot))
+		return true;
+	snapshot->cursor = EVS_WALK_SENT;
+	return ++snapshot->pass < SNAPSHOT_PASSES;
+}
+
 /* Rule 8. One compare-and-swap settles it against the library's start, and is never retried. */
 static bool cancel_pending(struct evs_core *core, const struct evs_pending *pending, bool by_owner)
 {

@@ -36,6 +36,12 @@ $(foreach name,plain glib sd-event,\
 	$(call program,$(SERVERS)/$(name),tests/probe/servers/$(name).c tests/probe/servers/plants.c))
 $(call program,build/tests/probe/client,tests/probe/client.c $(call layers,util))
 
+$(call program,$(SERVERS)/module,tests/probe/servers/module.c tests/probe/servers/plants.c $(call layers,util))
+
+build/tests/interrupts/%/interrupts.ko: tests/probe/interrupts/Kbuild tests/probe/interrupts/kmod/main.c
+	$(call step,KBUILD)
+	+$(Q)MODULE_SOURCES=$(CURDIR)/tests/probe/interrupts scripts/build-module $* $(@D) $(KBUILD_FLAGS)
+
 $(SERVERS)/stripped: $(SERVERS)/plain
 	$(call step,STRIP)
 	$(Q)strip -o $@ $<
@@ -51,7 +57,7 @@ ATTACH_FILES := tests/probe/lib.sh build/tests/probe/client $(SERVERS)/plain
 ATTACH_SCRIPTS := tests/probe/servers/shop.js tests/probe/servers/shop.py
 
 # Times are proved in the counting guest, where the host's load cannot disturb the client's clock.
-$(foreach name,attach attach-kinds servers runtimes,$(eval CLI_TEST_OPTIONS_$(name) := --count --timeout 900))
+$(foreach name,attach attach-kinds causes servers runtimes,$(eval CLI_TEST_OPTIONS_$(name) := --count --timeout 900))
 CLI_TEST_FILES_attach := $(ATTACH_FILES)
 CLI_TEST_KERNELS_attach := 6.12 6.1 rt latest
 CLI_TEST_FILES_attach-kinds := $(ATTACH_FILES) $(addprefix $(SERVERS)/,glib sd-event stripped stripped.spin)
@@ -64,5 +70,7 @@ CLI_TEST_FILES_attach-quiet := $(ATTACH_FILES) $(SERVERS)/sd-event
 CLI_TEST_KERNELS_attach-quiet := 6.12 6.1 rt latest
 CLI_TEST_FILES_attach-input := $(ATTACH_FILES)
 CLI_TEST_OPTIONS_attach-input := --count --with unshare --with sed
-CI_SUITES += cli-attach-kinds cli-servers
+CLI_TEST_FILES_causes := $(ATTACH_FILES) $(SERVERS)/module build/tests/interrupts/6.12/interrupts.ko
+CLI_TEST_OPTIONS_causes += --with chrt
+CI_SUITES += cli-causes cli-attach-kinds cli-servers
 SLOW_SUITES += cli-runtimes

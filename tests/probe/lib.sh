@@ -123,6 +123,5 @@ python_stalls() {
 	attach why why -d 1h
 	stall gil 'gil 500;'
 	interrupt why
-	cat why.out
-	has why.out "9.\..%  asleep in futex\(\) for Python's GIL"
+	has why.out "9.\..%  asleep in futex\(\) on Python's GIL"
 }

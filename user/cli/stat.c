@@ -136,7 +136,7 @@ static int stat_loops(int argc, char **argv)
 	stop_on_signals();
 	stop_after(shared.duration);
 	if (want_alerts)
-		status = follow_alerts(&out, shared.format, info.id);
+		status = follow_alerts(&out, shared.format, chosen);
 	else
 		status = shared.interval ? show_repeatedly(&out) : show_once(&out);
 	return output_close(&out, status);

@@ -93,10 +93,16 @@ static void on_start(struct tally *tally, const struct evsched_event *event, uns
 	hist_add(&row->hists[MEASURE_WAIT], wait);
 	row->sums[MEASURE_RAN]++;
 	row->sums[MEASURE_LATE] += is_late(section, wait);
-	row->sums[MEASURE_MISSED] += missed_since_warm(tally, event->missed, event->time,
-						       event->kind == EVSCHED_FRAME ?
-							       tally->period :
-							       section->spec.every);
+	if (event->kind == EVSCHED_FRAME || event->kind == EVSCHED_PAINT) {
+		row->sums[MEASURE_MISSED] += tally->frame_missed;
+		tally->drawer = event->kind == EVSCHED_FRAME ? row : tally->drawer;
+	} else {
+		const uint64_t missed = missed_since_warm(tally, event->missed, event->time,
+							  section->spec.every);
+
+		row->sums[MEASURE_MISSED] += missed;
+		hist_add_missed(&row->hists[MEASURE_WAIT], wait, section->spec.every, missed);
+	}
 }
 
 static void on_end(struct tally *tally, const struct evsched_event *event, struct row *label)
@@ -104,12 +110,6 @@ static void on_end(struct tally *tally, const struct evsched_event *event, struc
 	uint64_t start = event->time - event->value, end = MIN(event->time, tally->end);
 
 	tally->last = end;
-	/* The ticks and jobs that follow a frame's callback belong to the frame. */
-	if (event->kind == EVSCHED_TASK || event->kind == EVSCHED_IDLE ||
-	    (event->kind != EVSCHED_FRAME && event->flags & EVSCHED_F_OUTSIDE))
-		tally->in_frame = false;
-	if (tally->in_frame && start <= end)
-		tally->closed = end;
 	tally->row->sums[MEASURE_BUSY] += time_between(MAX(start, tally->board->warm), end);
 	if (!measured(tally, start))
 		return;
@@ -128,36 +128,43 @@ static void on_cancel(struct tally *tally, const struct evsched_event *event, un
 		tally->labels[index].sums[MEASURE_CANCELLED]++;
 }
 
-/*
- * A frame that is still open at the next vsync has missed that one. The engine does not say so
- * unless another was requested in time, in which case it is that one's @next_due.
- */
-static void count_overrun(struct tally *tally, uint64_t next_due)
+static void close_frame(struct tally *tally, const struct frame *frame)
 {
-	uint64_t until = MIN(tally->closed, next_due - 1);
-
-	if (!tally->opened)
-		return;
-	tally->row->sums[MEASURE_MISSED_FRAMES] +=
-		missed_since_warm(tally, time_between(tally->vsync, until) / tally->period, until,
-				  tally->period);
+	if (frame->opening.type && measured(tally, frame->opening.time))
+		hist_add(&tally->row->hists[MEASURE_FRAME_TIME], frame_time(frame));
 }
 
 static void on_frame(struct tally *tally, const struct evsched_event *event)
 {
-	if (event->time > tally->end)
-		return;
-	count_overrun(tally, event->due);
 	tally->period = event->value;
 	tally->vsync = event->due + event->missed * tally->period;
 	tally->has_vsync = true;
 	tally->opened = event->time;
-	tally->in_frame = true;
-	if (!measured(tally, event->time))
+	tally->drawer = NULL;
+	tally->row->sums[MEASURE_FRAMES] += measured(tally, event->time);
+}
+
+/* A vsync that passes within a frame counts for the frame callback that started last. */
+static void follow_frames(struct tally *tally, struct evsched_event event)
+{
+	const uint64_t before = event.type == EVSCHED_EV_FRAME ? 0 : tally->frame.missed;
+	struct frame ended;
+	uint64_t missed;
+
+	if (event.time > tally->end &&
+	    (event.type != EVSCHED_EV_END || event_start(&event) > tally->end))
 		return;
-	tally->row->sums[MEASURE_FRAMES]++;
-	tally->row->sums[MEASURE_MISSED_FRAMES] += missed_since_warm(tally, event->missed,
-								     event->time, tally->period);
+	event.time = MIN(event.time, tally->end);
+	if (frame_step(&tally->frame, &event, &ended))
+		close_frame(tally, &ended);
+	if (event.type == EVSCHED_EV_FRAME)
+		on_frame(tally, &event);
+	missed = missed_since_warm(tally, tally->frame.missed - before, event.time, tally->period);
+	tally->row->sums[MEASURE_MISSED_FRAMES] += missed;
+	if (event.type == EVSCHED_EV_FRAME)
+		tally->frame_missed = missed;
+	else if (tally->drawer)
+		tally->drawer->sums[MEASURE_MISSED] += missed;
 }
 
 void tally_event(struct tally *tally, const struct evsched_event *event)
@@ -167,12 +174,12 @@ void tally_event(struct tally *tally, const struct evsched_event *event)
 							event->label);
 	unsigned int index = section ? section - workload->sections : 0;
 
+	if (tally->frame.opening.type || event->type == EVSCHED_EV_FRAME)
+		follow_frames(tally, *event);
 	if (event->type == EVSCHED_EV_LOOP)
 		tally->period = event->value;
 	else if (event->type == EVSCHED_EV_GAP)
 		tally->lost += event->value;
-	else if (event->type == EVSCHED_EV_FRAME)
-		on_frame(tally, event);
 	else if (event->type == EVSCHED_EV_END && !is_scaffolding(event))
 		on_end(tally, event, section ? &tally->labels[index] : NULL);
 	else if (section && event->type == EVSCHED_EV_POST)
@@ -232,7 +239,7 @@ void tally_unsent(struct tally *tally, struct feed *feed)
 /* A stall that lasts to the end has missed its frames and beats too, though no event says so. */
 void tally_finish(struct tally *tally)
 {
-	uint64_t missed_frames = 0, next_due = UINT64_MAX;
+	uint64_t missed_frames = 0;
 
 	for (const struct posted *item = NULL; (item = table_next(&tally->pending, item));) {
 		const struct item_spec *spec = &tally->workload->sections[item->section].spec;
@@ -245,15 +252,18 @@ void tally_finish(struct tally *tally)
 		period = frame ? tally->period : item->flags & EVSCHED_F_INTERVAL ? spec->every : 0;
 		if (!period)
 			continue;
+		if (frame)
+			age = MIN(age, time_between(tally->frame.counted, tally->end));
 		missed = missed_since_warm(tally, age / period, tally->end, period);
 		tally->labels[item->section].sums[MEASURE_MISSED] += missed;
+		if (!frame)
+			hist_add_missed(&tally->labels[item->section].hists[MEASURE_WAITING_AGE],
+					age, period, missed);
 		/* An older request is part of the frame that is open, and that has been counted. */
-		if (frame && item->due >= tally->opened) {
+		if (frame && item->due >= tally->opened)
 			missed_frames = MAX(missed_frames, missed);
-			next_due = MIN(next_due, vsync_after(tally, item->due));
-		}
 	}
-	count_overrun(tally, next_due);
+	close_frame(tally, &tally->frame);
 	tally->row->sums[MEASURE_MISSED_FRAMES] += missed_frames;
 	table_clear(&tally->pending);
 }

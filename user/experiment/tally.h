@@ -5,6 +5,7 @@
 
 #include "feed.h"
 #include "report/result/result.h"
+#include "trace/queues.h"
 #include "util/table.h"
 
 /* An item that was posted and has not started. @key is its id. */
@@ -29,8 +30,9 @@ struct posted {
  * @vsync: that of the latest frame; before any, the origin of the frame clock
  * @has_vsync: a frame has been requested
  * @opened: when the latest frame opened
- * @in_frame: no callback has run since but its own
- * @closed: when the last of those ended
+ * @frame: that frame
+ * @frame_missed: the vsyncs that it missed before it opened
+ * @drawer: the row of its latest frame callback, or NULL
  * @lost: events that never arrived
  * @pending: what waits; TABLE_OF(struct posted)
  */
@@ -48,8 +50,9 @@ struct tally {
 	uint64_t vsync;
 	bool has_vsync;
 	uint64_t opened;
-	bool in_frame;
-	uint64_t closed;
+	struct frame frame;
+	uint64_t frame_missed;
+	struct row *drawer;
 	uint64_t lost;
 	struct table pending;
 };

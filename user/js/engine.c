@@ -112,9 +112,19 @@ void engine_define(const JSCFunctionListEntry *functions, size_t count)
 	JS_SetPropertyFunctionList(js.ctx, js.host, functions, (int)count);
 }
 
+#define FLUSH_EVERY (20 * EVSCHED_MSEC)
+
 /* QuickJS calls this every few thousand calls and backward jumps. */
 static int poll_stop(JSRuntime *runtime UNUSED, void *arg UNUSED)
 {
+	static uint64_t flushed;
+	const uint64_t now = shared.record ? monotonic_now() : 0;
+
+	/* A script that hangs gets killed, and its trace must have the start of that callback. */
+	if (js.loop && now - flushed >= FLUSH_EVERY) {
+		evsched_observe_flush(js.loop);
+		flushed = now;
+	}
 	if (stop_requested() || (js.until && evsched_now(js.loop) >= js.until))
 		halt(js.status);
 	return 0;

@@ -237,6 +237,9 @@ void evl_run_lease(struct evsched_loop *loop)
 	take_leased(loop, shared, evs_opaque(&shared->lease[loop->lease_head]), level, true);
 	if (loop->leased && loop->calm)
 		go_on_with_lease(loop, level);
+	/* The engine times the end of a frame. */
+	if (unlikely(level == EVSCHED_LEVEL_IN_FRAME) && !loop->leased)
+		evl_mark(loop, EVS_ENTER);
 	loop->in_callback = false;
 }
 

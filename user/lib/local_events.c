@@ -40,7 +40,7 @@ static void take_snapshot(struct evl_local *local)
 {
 	struct evs_core *core = &local->core;
 	struct evsched_event event;
-	u32 cursor = EVS_WALK_SENT;
+	struct evs_snapshot snapshot = { .visit = keep_waiting, .arg = local };
 	struct evs_body running;
 
 	evs_describe_loop(core, &event);
@@ -50,7 +50,7 @@ static void take_snapshot(struct evl_local *local)
 		event.value = 0;
 		keep(local, &event);
 	}
-	while (evs_walk(core, &cursor, keep_waiting, local))
+	while (evs_walk_snapshot(core, &snapshot))
 		;
 }
 

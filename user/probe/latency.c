@@ -83,8 +83,8 @@ static void move_slot(struct latency_slot *slot, struct tally *tally, unsigned i
 	struct times *queue = &tally->queues[kind];
 	uint64_t count;
 
-	count = move_hist(&slot->wait, &queue->wait, group ? &group->times.wait : NULL);
-	move_hist(&slot->run, &queue->run, group ? &group->times.run : NULL);
+	move_hist(&slot->wait, &queue->wait, group ? &group->times.wait : NULL);
+	count = move_hist(&slot->run, &queue->run, group ? &group->times.run : NULL);
 	if (!group && tally->by != LATENCY_BY_QUEUE)
 		tally->ungrouped += count;
 }

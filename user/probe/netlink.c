@@ -399,6 +399,8 @@ int netlink_subscribe(int *fd)
 
 	if (status)
 		return status;
+	nl_socket_free(alerts);
+	alerts = NULL;
 	exchange.err = connect_socket(&alerts);
 	if (!exchange.err) {
 		/* Alerts answer no request, so their numbers match none. */
@@ -411,6 +413,16 @@ int netlink_subscribe(int *fd)
 	nl_socket_set_nonblocking(alerts);
 	*fd = nl_socket_get_fd(alerts);
 	return STATUS_OK;
+}
+
+/* Each load of the module gets a new id for its family. */
+bool netlink_module_changed(void)
+{
+	const int before = family_id;
+
+	family_id = 0;
+	netlink_version();
+	return family_id != before;
 }
 
 struct subscriber {
@@ -428,6 +440,7 @@ static void on_alert(struct nlattr **attrs, void *arg)
 	take(&alert.prio, sizeof(alert.prio), attrs[EVSCHED_A_ALERT_PRIO]);
 	take(&alert.ns, sizeof(alert.ns), attrs[EVSCHED_A_ALERT_NS]);
 	take(&alert.count, sizeof(alert.count), attrs[EVSCHED_A_ALERT_COUNT]);
+	take(&alert.unix_ns, sizeof(alert.unix_ns), attrs[EVSCHED_A_ALERT_TIME]);
 	subscriber->fn(&alert, subscriber->arg);
 }
 

@@ -48,6 +48,7 @@ struct loop_alert {
 	uint32_t prio;
 	uint64_t ns;
 	uint64_t count;
+	uint64_t unix_ns;
 };
 
 /*
@@ -69,6 +70,8 @@ int netlink_cancel(const char *loop, const uint64_t *ids, size_t count, bool *ca
 /* Alerts have a socket of their own. Poll @fd, then call netlink_alerts() for what has come. */
 int netlink_subscribe(int *fd);
 int netlink_alerts(void (*fn)(const struct loop_alert *alert, void *arg), void *arg);
+/* Whether the module has been loaded or unloaded since the last call. That ends a subscription. */
+bool netlink_module_changed(void);
 
 /*
  * Under sudo, a name that root has no loop of means the loop of the user who ran sudo: this gives

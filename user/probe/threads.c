@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 
 #include "files.h"
 #include "stack/unwind.h"
 #include "threads.h"
 #include "util/numbers.h"
+
+/* rdi, as DWARF numbers it. */
+#define FIRST_ARGUMENT 5
 
 /**
  * struct followed - a thread
@@ -15,6 +19,7 @@
  * @site: where that was
  * @stack_time: when it was sent
  * @read_ahead: the start of the last sleep whose names were read early
+ * @on_gil: that stack is of a wait for Python's GIL
  * @in_loop: see threads_seen_in_loop()
  */
 struct followed {
@@ -24,6 +29,7 @@ struct followed {
 	uint64_t site;
 	uint64_t stack_time;
 	uint64_t read_ahead;
+	bool on_gil;
 	bool in_loop;
 };
 
@@ -128,6 +134,13 @@ static const char *softirq_name(const char *function)
 	return "";
 }
 
+static bool is_on_gil(const struct python_layout *python, const struct watch_stack *stack)
+{
+	const uint64_t futex = stack->registers[FIRST_ARGUMENT];
+
+	return futex >= python->gil_low && futex < python->gil_high;
+}
+
 static bool read_stretch(struct followed *thread, const struct watch_header *header,
 			 const struct watch_stretch *stretch, struct evsched_event *event,
 			 struct notes *notes)
@@ -148,8 +161,11 @@ static bool read_stretch(struct followed *thread, const struct watch_header *hea
 	if (header->reason == WATCH_ASLEEP)
 		describe_sleep(stretch, notes);
 	if (stretch->site && stretch->site == thread->site &&
-	    event->time - thread->stack_time <= WATCH_PERIOD)
+	    event->time - thread->stack_time <= WATCH_PERIOD) {
+		if (thread->on_gil && stretch->syscall == SYS_futex)
+			notes_add(notes, NOTE_FILE, "Python's GIL");
 		notes_copy_stack(notes, &thread->stack);
+	}
 	return event->due < event->time;
 }
 
@@ -187,6 +203,7 @@ const struct notes *threads_take(struct threads *threads, const struct watch_hea
 	switch (header->type) {
 	case WATCH_SLEEP_STACK:
 		read_stack(thread, header, stack, &thread->stack);
+		thread->on_gil = is_on_gil(&thread->process->runtime.python, stack);
 		thread->site = stack->site;
 		thread->stack_time = header->to;
 		return NULL;

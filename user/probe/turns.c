@@ -20,6 +20,8 @@ void turns_begin(struct turns *turns, const struct watch_header *header,
 		.uid = joined ? joined->uid : 0,
 		.flags = TRACE_F_ATTACHED,
 	};
+	if (header->flags & WATCH_F_UNSERVED)
+		turns->identity.time = header->from;
 	if (joined)
 		memcpy(turns->identity.label, joined->comm, strnlen(joined->comm, WATCH_COMM_SIZE));
 	else

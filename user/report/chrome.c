@@ -340,7 +340,7 @@ void write_chrome(struct trace *trace, struct output *out)
 		"{\"displayTimeUnit\":\"ns\",\"otherData\":{\"lost\":%" PRIu64 ",\"complete\":%s},"
 		"\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_sort_index\","
 		"\"args\":{\"sort_index\":0}}",
-		trace->lost, trace->ending == TRACE_WHOLE ? "true" : "false");
+		trace->lost, trace_is_complete(trace) ? "true" : "false");
 	trace_walk(trace, &visitor, &chrome);
 	fputs("\n]}\n", out->file);
 }

@@ -213,7 +213,7 @@ void explain_json(struct json_object *document, const struct survey *survey,
 	struct json_object *items, *frames, *turns;
 
 	json_add_u64(document, "lost", trace->lost);
-	json_add_bool(document, "complete", trace->ending == TRACE_WHOLE);
+	json_add_bool(document, "complete", trace_is_complete(trace));
 	json_add_bool(document, "scheduler", trace->sched);
 	items = json_add_array(document, "items");
 	frames = json_add_array(document, "frames");

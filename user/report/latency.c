@@ -59,7 +59,7 @@ static struct json_object *to_json(const struct tally *tally)
 		const struct group *group = tally->groups[i];
 		struct json_object *member;
 
-		if (!group->times.wait.count)
+		if (!group->times.run.count)
 			continue;
 		member = add_times(members, group->name, &group->times);
 		if (tally->by == LATENCY_BY_LOOP)
@@ -98,7 +98,7 @@ static bool get_line(const struct tally *tally, size_t i, struct line *line)
 		line->times = &group->times;
 	}
 	escape(line->name, name, sizeof(name), ESCAPE_TERMINAL);
-	return line->times->wait.count;
+	return line->times->run.count;
 }
 
 static void print_text(const struct tally *tally, struct output *out, enum bars bars)
@@ -110,7 +110,7 @@ static void print_text(const struct tally *tally, struct output *out, enum bars 
 	struct line line;
 
 	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++)
-		total += tally->queues[kind].wait.count;
+		total += tally->queues[kind].run.count;
 	fprintf(out->file, "%" PRIu64 " %s%s in %s\n", total, tally->attached ? "item" : "callback",
 		plural_s(total), time_text(tally->duration).text);
 	if (tally->hung.type)

@@ -58,7 +58,7 @@ static struct phrase totals(const struct survey *survey, const struct trace *tra
 static struct phrase frame_totals(const struct survey *survey)
 {
 	return phrase("Frames: %" PRIu64 " made, %" PRIu64 " over budget, %" PRIu64
-		      " skipped; from vsync to end p50 %s, p99 %s, max %s",
+		      " vsyncs missed; from vsync to end p50 %s, p99 %s, max %s",
 		      survey->frames.count, survey->frames_missed, survey->vsyncs_missed,
 		      time_text(hist_percentile(&survey->frames, 50)).text,
 		      time_text(hist_percentile(&survey->frames, 99)).text,
@@ -88,7 +88,7 @@ static void print_heading(struct output *out, const char *first, int width)
 
 static void print_times(FILE *file, const struct times *times)
 {
-	fprintf(file, " %9" PRIu64 " %8s %8s %8s %8s %8s\n", times->wait.count,
+	fprintf(file, " %9" PRIu64 " %8s %8s %8s %8s %8s\n", times->run.count,
 		time_text(hist_percentile(&times->wait, 50)).text,
 		time_text(hist_percentile(&times->wait, 99)).text, time_text(times->wait.max).text,
 		time_text(times->run.max).text, time_text(times->run.sum).text);
@@ -106,7 +106,7 @@ static void print_tables(struct output *out, const struct survey *survey)
 
 	print_heading(out, "QUEUE", width);
 	for (enum queue queue = 0; queue < QUEUES; queue++) {
-		if (survey->queues[queue].wait.count) {
+		if (survey->queues[queue].run.count) {
 			fprintf(out->file, "%-*s", width, queue_title(queue));
 			print_times(out->file, &survey->queues[queue]);
 		}
@@ -167,7 +167,7 @@ static void print_json(struct output *out, const struct survey *survey, const st
 	json_add(document, "frame_time", hist_to_json(&survey->frames));
 	queues = json_add_object(document, "queues");
 	for (enum queue queue = 0; queue < QUEUES; queue++)
-		if (survey->queues[queue].wait.count)
+		if (survey->queues[queue].run.count)
 			json_add_times(json_add_object(queues, queue_title(queue)),
 				       &survey->queues[queue]);
 	if (survey->turns.run.count)
@@ -221,6 +221,8 @@ static void add_faults(struct json_object *page, const struct trace *trace)
 				     .text);
 	if (trace->ending != TRACE_WHOLE)
 		page_warning(page, phrase("The trace %s.", trace_fault(trace).text).text);
+	if (trace->cut_snapshot)
+		page_warning(page, "The trace " TRACE_CUT_SNAPSHOT ".");
 }
 
 static void print_page(struct output *out, const struct survey *survey, struct trace *trace)

@@ -63,9 +63,6 @@ static struct window *first_window(const struct loop_state *state, uint64_t from
 
 static void charge_activity(struct wait *wait, enum activity activity, uint64_t ns)
 {
-	/* An attached loop without a thread stands for the files that none waits for. */
-	if (loop_is_attached(wait->loop) && !wait->loop->identity.id)
-		activity = ACTIVITY_UNSERVED;
 	if (ns)
 		wait_charge(wait, &(struct share_key){ .activity = activity },
 			    (struct part){ .state = PART_UNSPLIT, .ns = ns }, 0);
@@ -122,6 +119,8 @@ static void charge_between_turns(const struct loop_state *state, const struct wi
 
 	if (wait->unsplit)
 		rest = ACTIVITY_LOST;
+	else if (!state->loop->identity.id)
+		rest = ACTIVITY_UNSERVED;
 	else if (wait->outcome == WAIT_STARTED && !wait->event.parent)
 		rest = ACTIVITY_POOL;
 	charge_activity(window->wait, ACTIVITY_WAKEUP, wakeup);

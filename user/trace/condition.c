@@ -14,6 +14,7 @@ static int parse_subject(struct condition *condition, char *subject, struct erro
 		[MEASURE_WAIT] = "wait",
 		[MEASURE_RUN] = "run",
 		[MEASURE_MISSED] = "missed",
+		[MEASURE_FRAME] = "frame_time",
 	};
 	char *dot = strrchr(subject, '.');
 	int measure = parse_choice(dot ? dot + 1 : subject, "measure", names, MEASURES, error);
@@ -61,6 +62,13 @@ int parse_condition(const char *text, void *value, struct error *error)
 	return 0;
 }
 
+static uint64_t measure_frame(const struct condition *condition, const struct frame *frame)
+{
+	if (!frame->opening.type || condition->measure < MEASURE_MISSED)
+		return 0;
+	return condition->measure == MEASURE_FRAME ? frame_time(frame) : frame->missed;
+}
+
 /* An attached loop's unit of running is the turn, unless a test is about one label's items. */
 static uint64_t measure(const struct condition *condition, const struct evsched_event *event)
 {
@@ -76,8 +84,10 @@ static uint64_t measure(const struct condition *condition, const struct evsched_
 						   (!attached || condition->label[0])) ?
 			       event->value :
 			       0;
-	return event->type == EVSCHED_EV_START || event->type == EVSCHED_EV_FRAME ? event->missed :
-										    0;
+	return condition->measure == MEASURE_MISSED && event->type == EVSCHED_EV_START &&
+			       (event->flags & EVSCHED_F_INTERVAL) ?
+		       event->missed :
+		       0;
 }
 
 static bool hold(struct conditions *conditions, const struct condition *condition, uint64_t id)
@@ -89,8 +99,11 @@ static bool hold(struct conditions *conditions, const struct condition *conditio
 
 bool conditions_step(struct conditions *conditions, const struct evsched_event *event)
 {
+	struct frame ended;
+
 	if (event->type >= TRACE_EV_SCHED && !event_times_turn(event))
 		return false;
+	frame_step(&conditions->frame, event, &ended);
 	if (event->type == EVSCHED_EV_RUNNING)
 		conditions->busy_since = event_start(event);
 	else if (event_is_step(event))
@@ -109,10 +122,13 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 		condition->matched = true;
 		if (!(event->flags & TRACE_F_ATTACHED))
 			queues_step(&condition->queues, event, 1);
-		if (measure(condition, event) <= condition->limit)
+		if (event_is_step(event) &&
+		    measure_frame(condition, &conditions->frame) > condition->limit)
+			conditions->subject = "a frame";
+		else if (measure(condition, event) <= condition->limit)
 			continue;
-		if (event->type == EVSCHED_EV_FRAME || event_times_turn(event))
-			conditions->subject = event_times_turn(event) ? "a turn" : "a frame";
+		else if (event_times_turn(event))
+			conditions->subject = "a turn";
 		return hold(conditions, condition, conditions->subject ? 0 : event->id);
 	}
 	return false;
@@ -122,11 +138,18 @@ bool conditions_hang(struct conditions *conditions, uint64_t now)
 {
 	if (!conditions->busy_since || time_between(conditions->busy_since, now) < HUNG_AFTER)
 		return false;
+	if (conditions->frame.opening.type)
+		frame_go_on(&conditions->frame, now);
 	for (size_t i = 0; i < conditions->count; i++) {
 		const struct condition *condition = &conditions->list[i];
 		const struct queues *queues = &condition->queues;
 		const struct pending *item = NULL;
 
+		if (queues->running &&
+		    measure_frame(condition, &conditions->frame) > condition->limit) {
+			conditions->subject = "a frame";
+			return hold(conditions, condition, 0);
+		}
 		if (condition->measure == MEASURE_RUN && queues->running &&
 		    now - conditions->busy_since > condition->limit)
 			return hold(conditions, condition, queues->started.id);

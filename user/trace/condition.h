@@ -12,6 +12,7 @@ enum measure {
 	MEASURE_WAIT,
 	MEASURE_RUN,
 	MEASURE_MISSED,
+	MEASURE_FRAME,
 	MEASURES
 };
 
@@ -38,6 +39,7 @@ struct condition {
  * @list: the conditions
  * @count: how many
  * @busy_since: the time of the loop's last step; 0 while it sleeps
+ * @frame: its open frame
  * @held: the one that held
  * @id: the item for which it did, or 0
  * @subject: if that is 0, what it held for
@@ -46,6 +48,7 @@ struct conditions {
 	struct condition list[CONDITIONS_MAX];
 	size_t count;
 	uint64_t busy_since;
+	struct frame frame;
 	const struct condition *held;
 	uint64_t id;
 	const char *subject;

@@ -8,6 +8,7 @@
 
 #include "event.h"
 #include "util/json.h"
+#include "util/numbers.h"
 #include "util/units.h"
 
 #define BAR_LINES 20
@@ -41,6 +42,21 @@ void hist_add(struct hist *hist, uint64_t ns)
 {
 	hist_add_totals(hist, 1, ns, ns, ns);
 	hist_add_bucket(hist, bucket_of(ns), 1);
+}
+
+void hist_add_missed(struct hist *hist, uint64_t wait, uint64_t period, uint64_t most)
+{
+	uint64_t left = period ? min_u64(most, wait / period) : 0;
+	uint64_t longest = left ? wait % period + (left - 1) * period : 0;
+
+	while (left) {
+		const struct beats beats = beats_in_bucket(longest, period);
+
+		hist_add_totals(hist, beats.count, beats.sum, beats.shortest, longest);
+		hist_add_bucket(hist, bucket_of(longest), beats.count);
+		left -= beats.count;
+		longest = beats.shortest - period;
+	}
 }
 
 void hist_merge(struct hist *into, const struct hist *from)
@@ -186,9 +202,14 @@ const char *hist_from_json(struct hist *hist, const struct json_object *json)
 	return fault;
 }
 
-void times_add(struct times *times, const struct evsched_event *end)
+void times_add(struct times *times, const struct evsched_event *end, uint64_t period)
 {
-	hist_add(&times->wait, time_between(end->due, event_start(end)));
+	const uint64_t wait = time_between(end->due, event_start(end));
+
+	hist_add(&times->wait, wait);
+	/* Without the post, all that is known of the period is that so many fit into the wait. */
+	if (end->missed && (end->flags & EVSCHED_F_INTERVAL))
+		hist_add_missed(&times->wait, wait, period ?: wait / end->missed, end->missed);
 	hist_add(&times->run, end->value);
 }
 

@@ -25,6 +25,11 @@ struct hist {
 };
 
 void hist_add(struct hist *hist, uint64_t ns);
+/*
+ * An interval has waited for @wait. Each beat that it missed meanwhile has waited from its own due
+ * time. Adds the latest of those, @most at most.
+ */
+void hist_add_missed(struct hist *hist, uint64_t wait, uint64_t period, uint64_t most);
 void hist_merge(struct hist *into, const struct hist *from);
 
 /* Adds samples that were counted elsewhere: first their totals, then each of their buckets. */
@@ -61,8 +66,8 @@ struct times {
 	struct hist run;
 };
 
-/* Adds the callback or the turn that @end ends. */
-void times_add(struct times *times, const struct evsched_event *end);
+/* Adds the callback or the turn that @end ends, and its missed beats. @period may be 0. */
+void times_add(struct times *times, const struct evsched_event *end, uint64_t period);
 void times_free(struct times *times);
 /* Adds the members "wait" and "run". */
 void json_add_times(struct json_object *object, const struct times *times);

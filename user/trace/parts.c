@@ -280,18 +280,6 @@ static void print_process(FILE *file, const struct part *part)
 		fputs(thread_words(part->name, part->pid, part->tid).text, file);
 }
 
-/* The interpreter takes its lock in these functions, before the script's function can go on. */
-static bool waits_for_gil(const struct part *part)
-{
-	static const char names[] =
-		" take_gil PyEval_RestoreThread PyEval_AcquireThread _PyEval_AcquireLock _PyThreadState_Attach _Py_HandlePending ";
-	const struct call *call = part->stack;
-
-	while (call && !call->script && !strstr(names, phrase(" %s ", call->function).text))
-		call = call->caller;
-	return call && !call->script && part->call && !strcmp(part->call, "futex");
-}
-
 static void print_holder(FILE *file, const struct part *part)
 {
 	if (part->commands) {
@@ -339,8 +327,6 @@ struct part_words part_words(const struct part *part)
 		fprintf(file, " in %s()", part->call);
 	if (part->file)
 		fprintf(file, " on %s", part->file);
-	if (waits_for_gil(part))
-		fputs(" for Python's GIL", file);
 	if (part->state == TRACE_ASLEEP && part->name[0]) {
 		fputs(", woken by ", file);
 		print_process(file, part);

@@ -53,6 +53,7 @@ static void add(struct queues *queues, const struct evsched_event *event, uint64
 	else
 		pending_in_all_loops++;
 	item->due = event->due;
+	item->period = event->flags & EVSCHED_F_INTERVAL ? event->value : 0;
 	item->ordinal = ordinal;
 	item->outside = !!(event->flags & EVSCHED_F_OUTSIDE);
 	item->posted = event->type == EVSCHED_EV_POST;
@@ -121,6 +122,16 @@ static bool belongs(const struct frame *frame, const struct evsched_event *event
 	return !frame->painted && event->kind != EVSCHED_TASK && event->kind != EVSCHED_IDLE;
 }
 
+void frame_go_on(struct frame *frame, uint64_t until)
+{
+	const uint64_t period = frame->opening.value;
+	const uint64_t missed = period ? time_between(frame->counted + 1, until) / period : 0;
+
+	frame->end = max_u64(frame->end, until);
+	frame->missed += missed;
+	frame->counted += missed * period;
+}
+
 bool frame_step(struct frame *open, const struct evsched_event *event, struct frame *ended)
 {
 	const bool over = open->opening.type && !belongs(open, event);
@@ -130,11 +141,19 @@ bool frame_step(struct frame *open, const struct evsched_event *event, struct fr
 		open->opening.type = 0;
 	}
 	if (event->type == EVSCHED_EV_FRAME) {
-		*open = (struct frame){ .opening = *event, .end = event->time };
+		const uint64_t counted = open->counted,
+			       vsync = event->due + event->missed * event->value;
+
+		*open = (struct frame){ .opening = *event,
+					.end = event->time,
+					.missed = event->missed,
+					.counted = max_u64(counted, vsync) };
+		if (counted > event->due && event->value)
+			open->missed = time_between(counted, vsync) / event->value;
 	} else if (open->opening.type && event->type == EVSCHED_EV_END) {
 		/* A batch from a port may follow the frame at once, and is no part of it. */
 		if (!event_in_checkpoint(event) || !(event->flags & EVSCHED_F_OUTSIDE))
-			open->end = max_u64(open->end, event->time);
+			frame_go_on(open, event->time);
 		open->painted = event->kind == EVSCHED_PAINT;
 	}
 	return over;

@@ -14,6 +14,7 @@
  * @key: its id
  * @due: its due time
  * @late_post: the time of its post, if it was posted with a due time in the past; else 0
+ * @period: that of an interval, or 0
  * @ordinal: the event that told of it
  * @outside: it has EVSCHED_F_OUTSIDE
  * @posted: that event is its post, not a snapshot
@@ -23,6 +24,7 @@ struct pending {
 	uint64_t key;
 	uint64_t due;
 	uint64_t late_post;
+	uint64_t period;
 	uint64_t ordinal : 54;
 	uint64_t outside : 1;
 	uint64_t posted : 1;
@@ -60,16 +62,23 @@ struct pending queues_step(struct queues *queues, const struct evsched_event *ev
  * struct frame - a frame, from its first vsync to the end of its last callback
  * @opening: its EVSCHED_EV_FRAME, or zeros for no frame
  * @end: its end so far
+ * @missed: the vsyncs that it has missed so far, but for those that an earlier frame missed too
+ * @counted: the last vsync that it or an earlier frame has been due at or has missed
  * @painted: its paint callback has ended
  */
 struct frame {
 	struct evsched_event opening;
 	uint64_t end;
+	uint64_t missed;
+	uint64_t counted;
 	bool painted;
 };
 
 /* Returns true if the event shows that @open has ended, and then moves it to @ended. */
 bool frame_step(struct frame *open, const struct evsched_event *event, struct frame *ended);
+
+/* The frame still runs at @until, and misses each vsync before that. */
+void frame_go_on(struct frame *frame, uint64_t until);
 
 static inline uint64_t frame_time(const struct frame *frame)
 {

@@ -182,6 +182,7 @@ static void count_event(struct trace *trace, struct trace_loop *loop,
 		loop->last = max_u64(loop->last, event->time);
 	trace->sched |= event->type == TRACE_EV_SCHED;
 	trace->attached |= loop_is_attached(loop);
+	trace->cut_snapshot |= !loop_is_attached(loop) && (loop->identity.flags & EVSCHED_F_CUT);
 }
 
 /* Returns false if the event has no place in the trace. */
@@ -352,6 +353,8 @@ void trace_print_faults(const struct trace *trace, struct output *out)
 		fprintf(out->file, "%s# lost %" PRIu64 " events%s\n", red, trace->lost, off);
 	if (trace->ending != TRACE_WHOLE)
 		fprintf(out->file, "%s# the trace %s%s\n", red, trace_fault(trace).text, off);
+	if (trace->cut_snapshot)
+		fprintf(out->file, "%s# the trace " TRACE_CUT_SNAPSHOT "%s\n", red, off);
 }
 
 int trace_close(struct trace *trace)

@@ -53,6 +53,7 @@ enum trace_ending {
  * @lost: the events that its gaps stand for
  * @sched: it has the scheduler's events
  * @attached: it has loops of an attached program
+ * @cut_snapshot: some items that waited as it began are left out
  * @ending: how reading ended
  * @offset: where, or the errno if it is unreadable
  * @ordinal: during a walk, the number of the current event, from 1
@@ -69,6 +70,7 @@ struct trace {
 	uint64_t lost;
 	bool sched;
 	bool attached;
+	bool cut_snapshot;
 	enum trace_ending ending;
 	uint64_t offset;
 	uint64_t ordinal;
@@ -112,5 +114,12 @@ void trace_print_faults(const struct trace *trace, struct output *out);
 
 /* Says what the trace lacks, frees it, and returns the exit status that follows from that. */
 int trace_close(struct trace *trace);
+
+#define TRACE_CUT_SNAPSHOT "leaves out some items that already waited as it began"
+
+static inline bool trace_is_complete(const struct trace *trace)
+{
+	return trace->ending == TRACE_WHOLE && !trace->cut_snapshot;
+}
 
 #endif

@@ -20,6 +20,7 @@ struct loop_state {
 	struct frame frame;
 	struct evsched_event turn; /* the latest event of the open turn, or zeros */
 	uint64_t period;
+	uint64_t beat; /* the period of the last callback to start, if that is known */
 	bool awake;
 };
 
@@ -110,6 +111,8 @@ static void consider_unstarted(struct surveyor *surveyor, const struct trace_loo
 {
 	const struct loop_state *state = loop->state;
 
+	if (item.queue == QUEUE_PAINT)
+		return;
 	if (item.queue == QUEUE_FRAME)
 		item.due += min_u64(state->period, EVSCHED_FRAME_PERIOD_MAX);
 	if (state->awake || survey_is_narrow(surveyor->survey) ||
@@ -129,7 +132,7 @@ static void count_frame(struct survey *survey, const struct trace_loop *loop,
 	};
 
 	hist_add(&survey->frames, wait.ns);
-	survey->vsyncs_missed += frame->opening.missed;
+	survey->vsyncs_missed += frame->missed;
 	if (!frame_missed(frame))
 		return;
 	survey->frames_missed++;
@@ -160,13 +163,14 @@ static void count_turn(struct survey *survey, const struct trace_loop *loop,
 static void count_callback(struct surveyor *surveyor, const struct trace_loop *loop,
 			   const struct evsched_event *end)
 {
+	const struct loop_state *state = loop->state;
 	struct survey *survey = surveyor->survey;
 	struct label_times wanted = { .key.queue_from_1 = queue_of(end) + 1 }, *label;
 
 	survey->callbacks++;
 	if (!loop_is_attached(loop))
 		survey->busy += min_u64(end->value, time_between(loop->origin, end->time));
-	times_add(&survey->queues[queue_of(end)], end);
+	times_add(&survey->queues[queue_of(end)], end, state->beat);
 
 	memcpy(wanted.key.label, end->label, sizeof(end->label));
 	label = table_find(&surveyor->labels, &wanted.key);
@@ -175,7 +179,7 @@ static void count_callback(struct surveyor *surveyor, const struct trace_loop *l
 		label->times = must(calloc(1, sizeof(*label->times)));
 	}
 	if (label)
-		times_add(label->times, end);
+		times_add(label->times, end, state->beat);
 	else
 		survey->unlisted++;
 }
@@ -210,6 +214,7 @@ static void survey_event(void *arg, struct trace_loop *loop, const struct evsche
 
 	switch (event->type) {
 	case EVSCHED_EV_START:
+		state->beat = item.period;
 		consider(surveyor, loop, event, &item, event->time, WAIT_STARTED);
 		break;
 	case EVSCHED_EV_RUNNING:
@@ -250,7 +255,7 @@ static void end_loop(void *arg, struct trace_loop *loop)
 
 	if (state->frame.opening.type) {
 		if (state->queues.running)
-			state->frame.end = loop->last;
+			frame_go_on(&state->frame, loop->last);
 		count_frame(surveyor->survey, loop, &state->frame);
 	}
 	if (state->turn.type)

@@ -53,7 +53,7 @@ void tally_attached(struct tally *tally, const struct evsched_event *event)
 	if (event->type == TRACE_EV_TURN_RUNNING && event->value >= HUNG_AFTER)
 		tally->hung = *event;
 	if (event->type == TRACE_EV_TURN_END) {
-		times_add(&tally->turns, event);
+		times_add(&tally->turns, event, 0);
 		if (event->id == tally->hung.id)
 			tally->hung.type = 0;
 	}
@@ -66,9 +66,9 @@ void tally_attached(struct tally *tally, const struct evsched_event *event)
 	if (group && tally->by == LATENCY_BY_LOOP && !group->loop_name[0])
 		snprintf(group->loop_name, sizeof(group->loop_name), "pid %u", event->pid);
 	if (group)
-		times_add(&group->times, event);
+		times_add(&group->times, event, 0);
 	tally->ungrouped += !group && tally->by != LATENCY_BY_QUEUE;
-	times_add(&tally->queues[event->kind], event);
+	times_add(&tally->queues[event->kind], event, 0);
 }
 
 static void free_group(void *group)

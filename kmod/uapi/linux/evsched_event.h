@@ -145,9 +145,11 @@ struct evsched_event {
 /*
  * The tracepoints evsched_post, _start, _end, _cancel and _frame have the raw arguments
  *
- *	(const struct evsched_event *event, __u64 loop, __u64 kind, __u64 wait_ns, __u64 run_ns)
+ *	(const struct evsched_event *event, __u64 loop, __u64 kind, __u64 wait_ns, __u64 run_ns,
+ *	 __u64 period_ns)
  *
- * with times and ids of the initial namespaces. Start and end fire in the loop's thread.
+ * with times and ids of the initial namespaces. Start and end fire in the loop's thread. Only the
+ * end of an interval has a period.
  */
 
 /**

@@ -100,6 +100,7 @@ enum evsched_attr {
 	EVSCHED_A_ALERT_NS, /* u64: for how long so far */
 	EVSCHED_A_ALERT_COUNT, /* u64: jobs run in the storm, or vsyncs missed */
 	EVSCHED_A_ALERT_PRIO, /* u32: the starved rank, enum evsched_prio */
+	EVSCHED_A_ALERT_TIME, /* u64: when it was raised, in nanoseconds of CLOCK_REALTIME */
 
 	__EVSCHED_A_MAX
 };

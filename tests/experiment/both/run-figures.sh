@@ -32,7 +32,7 @@ test_the_table_is_the_default_and_a_file_gets_the_format_of_its_name() {
 	for name in r.json r.csv r.html r.txt r; do
 		expect 0 evsched run w.ini --engine "$engine" --clock virtual -o $name
 	done
-	holds r.json '.format == "evsched-result" and .version == 1'
+	holds r.json '.format == "evsched-result" and .version == 2'
 	cmp r r.json
 	has r.csv '^,label,a,wait.max,ns,2001000,2001000,2001000$'
 	has r.html '<html'

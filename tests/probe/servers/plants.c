@@ -3,16 +3,21 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/userfaultfd.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
@@ -150,6 +155,88 @@ PLANT planted_lock(int ms)
 	pthread_join(thread, NULL);
 }
 
+/* Each write to a new page is a minor fault. */
+PLANT planted_touch(int ms)
+{
+	const size_t size = 1UL << 30;
+	volatile char *page = mmap(NULL, size, PROT_WRITE,
+				   MAP_PRIVATE | MAP_NORESERVE | MAP_ANONYMOUS, -1, 0);
+
+	madvise((void *)page, size, MADV_NOHUGEPAGE);
+	for (const long end = now() + ms * MSEC; now() < end;)
+		for (int i = 0; i < 256; i++, page += 4096)
+			*page = 1;
+}
+
+static int pager, pager_ms;
+
+static void *supply_page(void *page)
+{
+	usleep(pager_ms * 1000);
+	ioctl(pager, UFFDIO_ZEROPAGE, &(struct uffdio_zeropage){ .range = { (long)page, 4096 } });
+	return NULL;
+}
+
+/* A page that is slow to arrive. */
+PLANT planted_fetch(int ms)
+{
+	char *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	pthread_t thread;
+
+	pager = (int)syscall(SYS_userfaultfd, 0);
+	pager_ms = ms;
+	if (ioctl(pager, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) ||
+	    ioctl(pager, UFFDIO_REGISTER,
+		  &(struct uffdio_register){ .range = { (long)page, 4096 },
+					     .mode = UFFDIO_REGISTER_MODE_MISSING }))
+		err(1, "userfaultfd");
+	pthread_create(&thread, NULL, supply_page, page);
+	(void)*(volatile char *)page;
+	pthread_join(thread, NULL);
+}
+
+PLANT planted_stop(int ms)
+{
+	timer_t timer;
+
+	timer_create(CLOCK_MONOTONIC,
+		     &(struct sigevent){ .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGCONT },
+		     &timer);
+	timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = ms * MSEC }, NULL);
+	raise(SIGSTOP);
+}
+
+/* Spends a budget of 2 ms, which is renewed after the period. The words are a struct sched_attr. */
+PLANT planted_deadline(int ms)
+{
+	const long attr[6] = {
+		48 | (long)SCHED_DEADLINE << 32, 0, 0, 2 * MSEC, ms * MSEC, ms * MSEC
+	};
+
+	if (syscall(SYS_sched_setattr, 0, attr, 0))
+		err(1, "sched_setattr");
+	spin(50);
+	sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){});
+}
+
+static void interrupt(const char *parameter, int ms)
+{
+	const int fd = open(parameter, O_WRONLY);
+
+	dprintf(fd, "%d", ms);
+	close(fd);
+}
+
+PLANT planted_hard(int ms)
+{
+	interrupt("/sys/module/interrupts/parameters/hard", ms);
+}
+
+PLANT planted_soft(int ms)
+{
+	interrupt("/sys/module/interrupts/parameters/soft", ms);
+}
+
 /* Runs generated code, which a perf map names twice: the later line counts. */
 PLANT planted_generated(int ms)
 {
@@ -194,6 +281,12 @@ void plant(const char *line)
 		{ "inner ", planted_inner_loop },
 		{ "query ", planted_query },
 		{ "lock ", planted_lock },
+		{ "touch ", planted_touch },
+		{ "fetch ", planted_fetch },
+		{ "stop ", planted_stop },
+		{ "deadline ", planted_deadline },
+		{ "hard ", planted_hard },
+		{ "soft ", planted_soft },
 		{ "generated ", planted_generated },
 		{ "exit ", planted_exit },
 	};

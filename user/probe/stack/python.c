@@ -84,10 +84,14 @@ static bool use_3_13(struct runtime *runtime, uint64_t state)
 	return true;
 }
 
+#define STATE_SIZE_MAX (1 << 20)
+#define GIL_OFFSET_MAX (16 << 10)
+
 bool python_detect(struct runtime *runtime, symbol_finder find, void *arg)
 {
 	const uint64_t state = find(arg, "_PyRuntime");
 	uint32_t version;
+	uint64_t first;
 
 	if (!state)
 		return false;
@@ -103,6 +107,12 @@ bool python_detect(struct runtime *runtime, symbol_finder find, void *arg)
 	}
 	runtime->probe.kind = WATCH_PYTHON;
 	runtime->probe.interpreters += state;
+	/* The main interpreter's address follows the newest one's, and lies within the state. */
+	first = memory_word(&runtime->memory, runtime->probe.interpreters + sizeof(uint64_t));
+	if (first - state < STATE_SIZE_MAX) {
+		runtime->python.gil_low = state;
+		runtime->python.gil_high = first + GIL_OFFSET_MAX;
+	}
 	runtime->python.code_type = find(arg, "PyCode_Type");
 	runtime->python.string_type = find(arg, "PyUnicode_Type");
 	return true;

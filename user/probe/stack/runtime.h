@@ -42,6 +42,8 @@ struct python_layout {
 	uint64_t code_file;
 	uint64_t ascii_size;
 	uint64_t compact_size;
+	/* The only locks between these two addresses are the parts of the GIL. */
+	uint64_t gil_low, gil_high;
 };
 
 /**

@@ -111,6 +111,9 @@ static int read_row(struct row *row, const struct json_object *json, struct erro
 				return -EINVAL;
 			continue;
 		}
+		/* Version 1 has no frame times. */
+		if (measure == MEASURE_FRAME_TIME && !json_object_object_get(json, key))
+			continue;
 		fault = hist_from_json(&row->hists[measure], json_object_object_get(json, key));
 		if (fault)
 			return error_set(error, "%s: %s", key, fault);
@@ -213,10 +216,10 @@ static int read_result(struct result *result, const struct json_object *json, st
 		return error_set(error, "it is JSON, but not a result of 'evsched run'");
 	if (read_u64(json, "version", &version, error))
 		return -EINVAL;
-	if (version != RESULT_VERSION)
+	if (!version || version > RESULT_VERSION)
 		return error_set(error,
 				 "it is a result of version %" PRIu64
-				 ", and this evsched reads version %d",
+				 ", and this evsched reads versions 1 to %d",
 				 version, RESULT_VERSION);
 
 	name = member(json, "name", json_type_string, error);

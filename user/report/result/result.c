@@ -10,6 +10,7 @@ const struct measure_info measures[] = {
 	[MEASURE_RUN] = { "run", SCOPE_LABEL, true },
 	[MEASURE_WAITING_AGE] = { "waiting_age", SCOPE_LABEL, true },
 	[MEASURE_SEND_LAG] = { "send_lag", SCOPE_LABEL, true },
+	[MEASURE_FRAME_TIME] = { "frame_time", SCOPE_LOOP, true },
 	[MEASURE_RAN] = { "ran", SCOPE_LABEL, false },
 	[MEASURE_REFUSED] = { "refused", SCOPE_LABEL, false },
 	[MEASURE_CANCELLED] = { "cancelled", SCOPE_LABEL, false },

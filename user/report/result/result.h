@@ -10,7 +10,7 @@
 #include "util/output.h"
 
 #define RESULT_FORMAT	  "evsched-result"
-#define RESULT_VERSION	  1
+#define RESULT_VERSION	  2
 #define RESULT_POINTS_MAX 256
 
 enum scope {
@@ -26,6 +26,7 @@ enum measure {
 	MEASURE_RUN,
 	MEASURE_WAITING_AGE,
 	MEASURE_SEND_LAG,
+	MEASURE_FRAME_TIME,
 	MEASURE_HISTS,
 
 	MEASURE_RAN = MEASURE_HISTS,

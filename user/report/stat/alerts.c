@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 #include "stat.h"
@@ -9,10 +10,12 @@
 #include "util/stop.h"
 #include "util/units.h"
 
+#define LOOK_EVERY (250 * EVSCHED_MSEC)
+
 struct follower {
 	struct output *out;
 	enum format format;
-	uint64_t id;
+	struct loop_info *loop;
 };
 
 static const char *alert_name(uint32_t type)
@@ -52,13 +55,13 @@ static void print_cause(FILE *file, const struct loop_alert *alert)
 }
 
 static void print_text(struct output *out, const struct loop_alert *alert,
-		       const struct timespec *now)
+		       const struct timespec *raised)
 {
 	char clock[16];
 	struct tm local;
 
-	strftime(clock, sizeof(clock), "%T", localtime_r(&now->tv_sec, &local));
-	fprintf(out->file, "%s.%03ld ", clock, now->tv_nsec / (long)EVSCHED_MSEC);
+	strftime(clock, sizeof(clock), "%T", localtime_r(&raised->tv_sec, &local));
+	fprintf(out->file, "%s.%03ld ", clock, raised->tv_nsec / (long)EVSCHED_MSEC);
 	if (alert->loop.name[0])
 		print_label(out->file, alert->loop.name, 0);
 	else
@@ -70,12 +73,13 @@ static void print_text(struct output *out, const struct loop_alert *alert,
 }
 
 static void print_json(struct output *out, enum format format, const struct loop_alert *alert,
-		       const struct timespec *now)
+		       const struct timespec *raised)
 {
 	struct json_object *document = must(json_object_new_object());
 
 	json_add_u64(document, "version", STAT_VERSION);
-	json_add_u64(document, "unix_ms", now->tv_sec * 1000ULL + now->tv_nsec / EVSCHED_MSEC);
+	json_add_u64(document, "unix_ms",
+		     raised->tv_sec * 1000ULL + raised->tv_nsec / EVSCHED_MSEC);
 	json_add_text(document, "type", alert_name(alert->type));
 	json_add_identity(json_add_object(document, "loop"), &alert->loop);
 	json_add_u64(document, "duration_ns", alert->ns);
@@ -87,36 +91,62 @@ static void print_json(struct output *out, enum format format, const struct loop
 	json_print(out, document, format);
 }
 
+/* A name stands for each loop that its user gives it, and a loop without one only for itself. */
+static bool is_followed(const struct loop_info *wanted, const struct loop_info *loop)
+{
+	if (!wanted || !wanted->name[0])
+		return !wanted || wanted->id == loop->id;
+	return wanted->uid == loop->uid && !strcmp(wanted->name, loop->name);
+}
+
 static void on_alert(const struct loop_alert *alert, void *arg)
 {
 	const struct follower *follower = arg;
-	struct timespec now;
+	const struct timespec raised = { (time_t)(alert->unix_ns / EVSCHED_SEC),
+					 (long)(alert->unix_ns % EVSCHED_SEC) };
 
-	if (follower->id && alert->loop.id != follower->id)
+	if (!is_followed(follower->loop, &alert->loop))
 		return;
-	clock_gettime(CLOCK_REALTIME, &now);
 	if (follower->format == FORMAT_TEXT)
-		print_text(follower->out, alert, &now);
+		print_text(follower->out, alert, &raised);
 	else
-		print_json(follower->out, follower->format, alert, &now);
+		print_json(follower->out, follower->format, alert, &raised);
 }
 
-int follow_alerts(struct output *out, enum format format, uint64_t id)
+/* Keeps the subscription alive, and stops once nothing that is followed can come back. */
+static int keep_listening(struct loop_info *loop, int *fd)
 {
-	struct follower follower = { out, format, id };
+	const bool changed = netlink_module_changed(), loaded = netlink_version() >= 0;
+	int status = STATUS_OK;
+
+	if (loop && !loop->name[0]) {
+		status = changed ? STATUS_OK : netlink_refresh(loop, NULL);
+		if (changed || !loop->id) {
+			remark("the loop has ended");
+			stop_request();
+		}
+	} else if (changed && loaded) {
+		status = netlink_subscribe(fd);
+		remark("the module has been loaded again");
+	} else if (changed) {
+		remark("the module has been unloaded; waiting for it");
+	}
+	return status;
+}
+
+int follow_alerts(struct output *out, enum format format, struct loop_info *loop)
+{
+	struct follower follower = { out, format, loop };
 	int fd, status = netlink_subscribe(&fd);
 
 	if (status)
 		return status;
 	remark("following alerts");
 	while (!stop_requested() && (status == STATUS_OK || status == STATUS_LOST)) {
-		int result;
-
-		stop_wait(fd, STOP_NEVER);
-		result = netlink_alerts(on_alert, &follower);
+		stop_wait(fd, monotonic_now() + LOOK_EVERY);
+		status = netlink_alerts(on_alert, &follower) ?: status;
 		fflush(out->file);
-		if (result)
-			status = result;
+		status = keep_listening(loop, &fd) ?: status;
 	}
 	return status;
 }

@@ -31,7 +31,7 @@ void show_json(struct output *out, enum format format, const struct sample *samp
 void json_add_identity(struct json_object *object, const struct loop_info *info);
 void json_add_item(struct json_object *parent, const char *key, const struct evsched_event *item);
 
-/* Follows the alerts of the loop with @id, or with 0 of all. Returns an exit status. */
-int follow_alerts(struct output *out, enum format format, uint64_t id);
+/* Follows the alerts of @loop, or with NULL of all. Returns an exit status. */
+int follow_alerts(struct output *out, enum format format, struct loop_info *loop);
 
 #endif
