@@ -84,6 +84,9 @@ void evs_emit_start(struct evs_core *core, const struct evs_body *body, u32 miss
 	evs_describe(core, body, EVSCHED_EV_START, &core->started);
 	core->started_period = core->started.value;
 	core->started.value = 0;
+	/* The paint does not wait for its own frame's work. */
+	if (unlikely(body->kind == EVSCHED_PAINT))
+		core->started.due = core->now;
 	core->started.missed = missed;
 	core->started_sender = evs_sender_of(body);
 	if (core->started_sender)

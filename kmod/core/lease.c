@@ -27,9 +27,6 @@ static struct evs_item *take_other(struct evs_core *core, unsigned int level)
 	item = take_first(core, level == EVSCHED_LEVEL_ENTER ? EVS_NOTICES : level);
 	if (item && level == EVSCHED_LEVEL_IN_FRAME)
 		item->body.due = evs_max(item->body.due, core->frames.first_vsync);
-	/* The paint does not wait for its own frame's work. */
-	if (item == &core->frames.paint)
-		item->body.due = core->now;
 	return item;
 }
 

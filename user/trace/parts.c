@@ -47,7 +47,8 @@ static void absorb(struct part *into, const struct part *from)
 	into->several |= from->several || from->pid != into->pid;
 	if (into->several)
 		into->pid = 0;
-	if (into->tid != from->tid)
+	into->threads |= from->threads || into->tid != from->tid;
+	if (into->threads)
 		into->tid = 0;
 	if (from->largest_ns > into->largest_ns) {
 		into->largest_ns = from->largest_ns;
@@ -274,7 +275,7 @@ static void print_process(FILE *file, const struct part *part)
 {
 	if (part->several)
 		fprintf(file, "%s (several processes)", part->name);
-	else if (!part->tid && part->pid)
+	else if (part->threads)
 		fprintf(file, "%s (pid %u, several threads)", part->name, part->pid);
 	else
 		fputs(thread_words(part->name, part->pid, part->tid).text, file);

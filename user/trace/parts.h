@@ -20,6 +20,7 @@
  * @pid: that command's process; 0 if it is not known, or there were several
  * @tid: likewise, its thread
  * @several: there were several processes
+ * @threads: it stands for several threads
  * @commands: if small holders are summed, how many; @name is then the largest
  * @largest_ns: its time
  * @call: the system call of a sleep. Like the next three, it may be NULL.
@@ -35,6 +36,7 @@ struct part {
 	uint32_t pid;
 	uint32_t tid;
 	bool several;
+	bool threads;
 	uint64_t commands;
 	uint64_t largest_ns;
 	const char *call;

@@ -198,7 +198,7 @@ test_a_frame_that_overruns_misses_vsyncs_however_late_it_asks_for_the_next() {
 	workload '[global]' 'frame-rate = 100/s' '[draw]' 'kind = frame' 'then = draw, slow' \
 		'[slow]' 'kind = job' 'work = 25ms'
 	simulate -d 312ms
-	same "$(figure '.loops.main | [.frames, .frames + .missed_frames]')" '[13,31]'
+	same "$(figure '.loops.main | [.frames, .missed_frames]')" '[13,30]'
 }
 
 test_a_storm_that_lasts_to_the_end_misses_frames_and_beats() {

@@ -15,7 +15,7 @@ test_frames_that_overrun() {
 		work = 25ms
 	END
 	expect 0 evsched run w.ini --engine "$engine" -o r.json --record t
-	holds r.json '.loops.main | .frames == 10 and .missed_frames == 20 and .frame_time.max_ns == 26e6'
+	holds r.json '.loops.main | .frames == 10 and .missed_frames == 20 and .frame_time.max_ns == 26002000'
 	holds r.json '.labels.draw.missed == 20'
 	expect 1 evsched report r.json --fail-if '*.missed>0'
 	expect 1 evsched report r.json --fail-if 'main.frame_time.p99>25ms'

@@ -91,7 +91,7 @@ test_a_damaged_or_foreign_result_is_refused_by_name() {
 		jq "$edit" base.json >bad.json
 		refuses 2 "bad.json: .*$cause" evsched report bad.json
 	done <<-'END'
-		.version = 2@version 2
+		.version = 3@version 3
 		.format = "other"@not a result
 		.repeats[1].labels.a.wait.count += 1@repeats\[1\]: labels.a: wait: .*fewer samples
 		.repeats[0].labels.a.ran = -1@whole number 'ran'

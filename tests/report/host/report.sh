@@ -16,7 +16,7 @@ test_the_summary() {
 	expect 0 evsched report t
 	has out '^Loop ui of pid 100, kernel engine, real clock$'
 	has out '^23 events in 100ms: 4 callbacks, busy 59.0%, 1 cancelled, 0 left waiting$'
-	has out '^Frames: 1 made, 1 over budget, 2 skipped'
+	has out '^Frames: 1 made, 1 over budget, 2 vsyncs missed'
 	has out '^task +2 .* 50.0ms +48.0ms +49.0ms$'
 	has out '^query +1 +1.00ms +1.00ms +1.00ms +48.0ms +48.0ms$'
 	has out '^timer .* waited 50.0ms'
