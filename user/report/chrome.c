@@ -8,6 +8,8 @@
 #include "util/put.h"
 
 #define LINES_MAX 16384
+/* Perfetto nests slices without length at one time stamp, and drops those over 512 deep. */
+#define PILE_MAX 250
 
 enum track {
 	TRACK_CALLBACKS = 1,
@@ -25,7 +27,15 @@ struct chrome {
 	uint64_t origin;
 };
 
+/* The slices without length at a track's latest time stamp. */
+struct pile {
+	uint64_t time;
+	uint64_t count;
+};
+
 struct loop_state {
+	struct pile posts;
+	struct pile callbacks;
 	struct queues queues;
 	struct frame frame;
 	struct evsched_event turn; /* the beginning of the open turn, or zeros */
@@ -101,10 +111,22 @@ static char *put_depths(char *p, const struct chrome *chrome, struct loop_state 
 	return p;
 }
 
-/* An arrow must start within a slice: the poster's, or else a mark on a track of its own. */
+/* Returns how many full piles are there before this slice. */
+static uint64_t pile_up(struct pile *pile, uint64_t time)
+{
+	if (time != pile->time)
+		*pile = (struct pile){ .time = time };
+	return pile->count++ / PILE_MAX;
+}
+
+/*
+ * An arrow must start within a slice: the poster's, or else a mark on a track of its own. Once a
+ * pile of marks is full, further arrows start from its last.
+ */
 static char *put_post(char *p, const struct chrome *chrome, const struct evsched_event *event)
 {
-	const struct queues *queues = &((const struct loop_state *)chrome->loop->state)->queues;
+	struct loop_state *state = chrome->loop->state;
+	const struct queues *queues = &state->queues;
 	enum track track = TRACK_CALLBACKS;
 	uint64_t time = event->time;
 
@@ -112,6 +134,8 @@ static char *put_post(char *p, const struct chrome *chrome, const struct evsched
 	    time >= queues->started.time) {
 		/* A virtual clock may not move between a post and the start of the next callback. */
 		time -= time > queues->started.time;
+	} else if (pile_up(&state->posts, visible(chrome, time))) {
+		track = TRACK_POSTS;
 	} else {
 		track = TRACK_POSTS;
 		p = begin_slice(p, chrome, track, time, time,
@@ -126,10 +150,12 @@ static char *put_post(char *p, const struct chrome *chrome, const struct evsched
 static char *put_callback(char *p, const struct chrome *chrome, const struct evsched_event *event,
 			  uint64_t start, uint64_t end)
 {
-	const struct loop_state *state = chrome->loop->state;
+	struct loop_state *state = chrome->loop->state;
 	const struct escaped_label name = escape_label(event->label, ESCAPE_JSON);
+	/* On a virtual clock callbacks may take no time. Each further pile is a nanosecond later. */
+	const uint64_t shift = start == end ? pile_up(&state->callbacks, start) : 0;
 
-	p = begin_slice(p, chrome, TRACK_CALLBACKS, start, end, name.text);
+	p = begin_slice(p, chrome, TRACK_CALLBACKS, start + shift, end + shift, name.text);
 	p = put(put(put(p, ",\"cat\":\""), queue_name(event->kind, event->prio)), "\"");
 	p = put_number(put(p, ",\"args\":{\"id\":"), event->id);
 	p = put_number(put(p, ",\"parent\":"), event->parent);
@@ -137,7 +163,7 @@ static char *put_callback(char *p, const struct chrome *chrome, const struct evs
 	p = put_number(put(p, ",\"wait_ns\":"), time_between(event->due, start));
 	p = put(p, event->type == EVSCHED_EV_END ? "}}" : ",\"unfinished\":true}}");
 	if (state->post) {
-		p = put(begin(p, chrome, "f", TRACK_CALLBACKS, start, "\"post\""), ",\"bp\":\"e\"");
+		p = put(begin(p, chrome, "f", TRACK_CALLBACKS, start + shift, "\"post\""), ",\"bp\":\"e\"");
 		p = put_link(p, "post", state->post);
 	}
 	if (event->due < start) {
@@ -295,7 +321,7 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 					       "\",\"pid\":%u,\"tid\":%u%05u,\"ts\":",
 					       loop->stream + 1, track, loop->stream + 1);
 	chrome->loop = loop;
-	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS, loop_words(&loop->identity).text);
+	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS, trace_loop_words(chrome->trace, loop).text);
 	for (enum track track = TRACK_CALLBACKS; track < TRACKS; track++)
 		put_name(chrome, "\"thread_name\"", track, tracks[track]);
 }

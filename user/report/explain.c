@@ -13,6 +13,8 @@
 /* In words, what is below this part of the wait gets no detail. The JSON has it all. */
 #define BRIEF_DIVISOR 100
 #define LINES_MAX     100
+/* A flame graph leaves out stacks below this part of the wait, which bounds its size. */
+#define FLAME_DIVISOR 200
 
 /* Receives text that is not escaped yet. @label is the callback's, if the line is about one. */
 typedef void (*line_sink)(void *arg, uint64_t ns, bool within, const char *label, const char *text);
@@ -170,7 +172,7 @@ static void each_line(const struct wait *wait, line_sink sink, void *arg)
 {
 	for (const struct share *share = wait->shares; share < wait->shares + wait->share_count;
 	     share++) {
-		const bool named = share->key.activity == ACTIVITY_CALLBACK && !share->key.summed;
+		const bool named = share->key.activity == ACTIVITY_CALLBACK && !share->key.summed && !loop_is_attached(wait->loop);
 		const struct part *first = share->parts.list;
 		const bool alone = share->parts.count == 1;
 		const bool split = share->ns >= wait->ns / BRIEF_DIVISOR &&
@@ -244,7 +246,16 @@ static void print_time_of_day(FILE *file, uint64_t unix_ns)
 	fprintf(file, ", at %s.%03u", text, (unsigned int)(unix_ns % EVSCHED_SEC / EVSCHED_MSEC));
 }
 
-static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace)
+/* A terminal has it as the list of events does, and a page as all its other times. */
+static void print_due(FILE *file, uint64_t ns, bool for_page)
+{
+	if (for_page)
+		fprintf(file, ", due at %s", time_text(ns).text);
+	else
+		fprintf(file, ", due at %.6fs", (double)ns / EVSCHED_SEC);
+}
+
+static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace, bool for_page)
 {
 	const struct evsched_event *event = &wait->event, *loop = &wait->loop->identity;
 	const bool attached = loop_is_attached(wait->loop);
@@ -258,12 +269,11 @@ static void title_words(char text[TEXT_SIZE], const struct wait *wait, const str
 	else
 		print_turn_title(file, wait);
 	if (!attached && wait->from >= wait->loop->origin)
-		fprintf(file, ", due at %.6fs",
-			(double)(wait->from - wait->loop->origin) / EVSCHED_SEC);
+		print_due(file, wait->from - wait->loop->origin, for_page);
 	if (loop->payload)
 		print_time_of_day(file, wait->from + loop->payload);
 	if (!attached && trace->loop_count > 1)
-		fprintf(file, ", in %s", loop_words(loop).text);
+		fprintf(file, ", in %s", trace_loop_words(trace, wait->loop).text);
 	fclose(file);
 }
 
@@ -313,7 +323,7 @@ void explain_text(struct output *out, const struct survey *survey, const struct 
 			&survey->items.waits[(i + (turns_first ? survey->items.count : 0)) % count];
 		char title[TEXT_SIZE];
 
-		title_words(title, wait, trace);
+		title_words(title, wait, trace, false);
 		fprintf(out->file, "%s%s", gap, colour(out, COLOUR_BOLD));
 		escape_print(out->file, title, ESCAPE_TERMINAL);
 		fprintf(out->file, "%s\n", colour(out, COLOUR_OFF));
@@ -335,6 +345,38 @@ static void add_page_line(void *lines, uint64_t ns, bool within, const char *lab
 		page_add_text(line, "label", label);
 }
 
+static void add_frames(struct json_object *path, const struct call *call)
+{
+	if (!call)
+		return;
+	add_frames(path, call->caller);
+	page_add_text(path, NULL, call->source ? phrase("%s (%s)", call->function, basename(call->source)).text : call->function);
+}
+
+/* The paths of a flame graph: each from the share, through the stack, to the cause. */
+static void add_stacks(struct json_object *stacks, const struct wait *wait)
+{
+	for (const struct share *share = wait->shares; share < wait->shares + wait->share_count;
+	     share++) {
+		char text[TEXT_SIZE];
+
+		share_words(text, wait, share);
+		for (size_t i = 0; i < share->parts.count; i++) {
+			const struct part *part = &share->parts.list[i];
+			struct json_object *stack, *path;
+
+			if (!part->stack || part->ns < wait->ns / FLAME_DIVISOR)
+				continue;
+			stack = json_add_object(stacks, NULL);
+			json_add_u64(stack, "ns", part->ns);
+			path = json_add_array(stack, "path");
+			page_add_text(path, NULL, text);
+			add_frames(path, part->stack);
+			page_add_text(path, NULL, part_words(part).text);
+		}
+	}
+}
+
 void explain_page(struct json_object *page, const struct survey *survey, const struct trace *trace)
 {
 	for (size_t i = 0; i < survey_wait_count(survey); i++) {
@@ -348,12 +390,15 @@ void explain_page(struct json_object *page, const struct survey *survey, const s
 		else if (!i)
 			page_heading(page, "Worst waits");
 		section = page_section(page, "explanation");
-		title_words(title, wait, trace);
+		title_words(title, wait, trace, true);
 		page_add_text(section, "title", title);
 		json_add_u64(section, "stream", wait->loop->stream);
 		json_add(section, "from",
 			 must(json_object_new_int64((int64_t)(wait->from - wait->loop->origin))));
 		json_add_u64(section, "ns", wait->ns);
+		json_add_u64(section, "id", wait->event.id);
+		json_add_text(section, "role", wait_is_of_item(wait) ? "callback" : wait->outcome == WAIT_FRAME ? "frame" : "turn");
+		add_stacks(json_add_array(section, "stacks"), wait);
 		each_line(wait, add_page_line, json_add_array(section, "lines"));
 	}
 }

@@ -326,6 +326,16 @@ void trace_walk(struct trace *trace, const struct trace_visitor *visitor, void *
 	free(walk);
 }
 
+struct loop_words trace_loop_words(const struct trace *trace, const struct trace_loop *loop)
+{
+	struct loop_words words = loop_words(&loop->identity);
+	const size_t length = strlen(words.text);
+
+	if (trace->loop_count > 1 && !loop->identity.label[0] && !loop->identity.loop)
+		snprintf(words.text + length, sizeof(words.text) - length, " %u", loop->stream + 1);
+	return words;
+}
+
 struct trace_fault trace_fault(const struct trace *trace)
 {
 	struct trace_fault fault = {};

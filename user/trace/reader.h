@@ -102,6 +102,9 @@ int trace_temporary(int *fd);
 /* Ends early if the output has failed, or anything else requests a stop while it walks. */
 void trace_walk(struct trace *trace, const struct trace_visitor *visitor, void *arg);
 
+/* As loop_words(), but numbers the loops that have neither name nor id, if there are several. */
+struct loop_words trace_loop_words(const struct trace *trace, const struct trace_loop *loop);
+
 /* After a walk: why the trace is not whole, or an empty string. */
 struct trace_fault {
 	char text[128];

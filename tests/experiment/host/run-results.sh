@@ -63,7 +63,7 @@ test_sweeps_are_compared_value_by_value() {
 	has out '^300/s +a.wait.mean .*higher$'
 	has out '^400/s +a.wait.mean .*only in the second$'
 	expect 0 evsched report base.json slow.json -f html
-	has out 'slow.json: 400/s'
+	has out 'second: 400/s'
 	has out '"a.rate"'
 	refuses 2 "'plain.json' sweeps nothing" evsched report base.json plain.json
 }

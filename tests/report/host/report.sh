@@ -71,6 +71,17 @@ test_chrome_has_slices_arrows_counters_frames_and_waits() {
 	holds events 'map(select(.cat == "sched") | .args.held_by) == [null, "hog"]'
 }
 
+test_chrome_piles_up_no_more_than_perfetto_can_nest() {
+	{
+		begin
+		for id in {1..600}; do echo "post 1001ms due=1001ms id=$id label=burst"; done
+		for id in {1..600}; do callback 1001 1002 1002 "$id" label=burst; done
+	} | "$craft" t
+	expect 0 evsched report t -f chrome
+	holds out '.traceEvents | (map(select(.ph == "X")) | group_by([.tid, .ts]) | all(length < 512)) and
+		([map(select(.ph == "s")), map(select(.ph == "f")), map(select(.args.id))] | all(length == 600))'
+}
+
 test_a_saved_trace_of_version_1_still_opens() {
 	sample t
 	expect 0 evsched report t --events -f jsonl -o wanted

@@ -11,7 +11,12 @@ __asm__(".pushsection .rodata\n"
 	"page_script:\n"
 	".incbin \"user/report/page/page.js\"\n"
 	".incbin \"user/report/page/chart.js\"\n"
+	".incbin \"user/report/page/bars.js\"\n"
+	".incbin \"user/report/page/slices.js\"\n"
 	".incbin \"user/report/page/timeline.js\"\n"
+	".incbin \"user/report/page/search.js\"\n"
+	".incbin \"user/report/page/details.js\"\n"
+	".incbin \"user/report/page/explanation.js\"\n"
 	".byte 0\n"
 	".popsection\n");
 /* clang-format on */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// Line and bar charts. A scale has its ticks, their text, and at(value), from 0 to 1.
+// Line charts. A scale has its ticks, their text, and at(value), from 0 to 1.
 
 const CHART = { height: 230, left: 62, right: 22, top: 10, bottom: 38 };
 
@@ -36,14 +36,10 @@ function percentileScale(values) {
 	return { text: formats.percentile, ticks, at: v => Math.min(1, nines(v) / high) };
 }
 
-function categoryScale(names) {
-	return { text: i => names[i] ?? '', ticks: [...names.keys()], at: i => (i + 0.5) / names.length };
-}
-
-function scaleFor({ unit }, values, { log, fromZero }) {
+function scaleFor({ unit }, values, fromZero) {
 	if (unit === 'percentile')
 		return percentileScale(values);
-	if (log && unit === 'ns' && greatest(values) > 100 * least(values.filter(v => v > 0)))
+	if (unit === 'ns' && greatest(values) > 100 * least(values.filter(v => v > 0)))
 		return logScale(values, formats.ns);
 	return linearScale(values, formats[unit], fromZero);
 }
@@ -52,18 +48,8 @@ function chartScales(chart) {
 	const points = chart.series.flatMap(series => series.points);
 	const xs = points.map(point => point[0]);
 	const ys = points.flatMap(point => point.slice(1)).concat(chart.limits.map(limit => limit.y));
-	const places = Math.max(1, new Set(xs).size - 1);
-	const margin = (greatest(xs) - least(xs) || 1) / places / 2;
 
-	// Bars stand on zero, and need room on either side.
-	if (chart.bars)
-		xs.push(least(xs) - margin, greatest(xs) + margin);
-	return [
-		chart.categories.length ? categoryScale(chart.categories) :
-			scaleFor(chart.x, xs, { log: !chart.bars }),
-		scaleFor(chart.y, ys, { log: !chart.bars, fromZero: true }),
-		chart.categories.length || places + 1,
-	];
+	return [scaleFor(chart.x, xs, false), scaleFor(chart.y, ys, true)];
 }
 
 function drawAxes(plot, chart, xScale, yScale, x, y, width) {
@@ -79,8 +65,7 @@ function drawAxes(plot, chart, xScale, yScale, x, y, width) {
 	for (const tick of xScale.ticks) {
 		const words = xScale.text(tick), half = words.length * 3.3;
 
-		if (!chart.bars)
-			plot.append(svg('line', { class: 'grid', x1: x(tick), x2: x(tick), y1: CHART.top, y2: bottom }));
+		plot.append(svg('line', { class: 'grid', x1: x(tick), x2: x(tick), y1: CHART.top, y2: bottom }));
 		if (x(tick) - half > free) {
 			text(Math.min(x(tick), width - half), bottom + 15, 'middle', words);
 			free = x(tick) + half;
@@ -98,40 +83,29 @@ function drawAxes(plot, chart, xScale, yScale, x, y, width) {
 function drawChart(plot, chart) {
 	const width = plot.clientWidth, inner = width - CHART.left - CHART.right;
 	const bottom = CHART.height - CHART.bottom;
-	const [xScale, yScale, places] = chartScales(chart);
+	const [xScale, yScale] = chartScales(chart);
 	const x = value => CHART.left + xScale.at(value) * inner;
 	const y = value => bottom - yScale.at(value) * (bottom - CHART.top);
-	// Named places have their bars side by side; on an axis of numbers they stand where they are.
-	const beside = chart.bars && chart.categories.length ? chart.series.length : 1;
-	const bar = Math.max(1, Math.min(48, inner / places * 0.8 / beside));
 
 	plot.replaceChildren();
 	drawAxes(plot, chart, xScale, yScale, x, y, width);
-	return chart.series.flatMap(({ name, points }, index) => {
-		const colour = PALETTE[index % PALETTE.length];
-		const shift = (index % beside - (beside - 1) / 2) * bar;
+	return chart.series.flatMap(({ name, points }) => {
+		const colour = seriesColour(name);
 
-		if (!chart.bars)
-			plot.append(svg('polyline', {
-				points: points.map(([px, py]) => `${x(px)},${y(py)}`).join(' '),
-				fill: 'none', stroke: colour, 'stroke-width': 2,
-				'stroke-dasharray': index < PALETTE.length ? 'none' : '6 3',
-			}));
+		plot.append(svg('polyline', {
+			points: points.map(([px, py]) => `${x(px)},${y(py)}`).join(' '),
+			fill: 'none', stroke: colour, 'stroke-width': 2,
+		}));
 		return points.map(([px, py, low, high]) => {
-			const cx = x(px) + shift, cy = y(py);
+			const cx = x(px), cy = y(py);
 			let text = `${name}\n${xScale.text(px)}: ${yScale.text(py)}`;
 
-			if (chart.bars)
-				plot.append(svg('rect', {
-					x: cx - bar / 2, y: Math.min(cy, y(0)), width: bar,
-					height: Math.abs(y(0) - cy), fill: colour,
-				}));
-			else if (points.length < (chart.x.unit === 'percentile' ? 2 : 30))
+			if (points.length < (chart.x.unit === 'percentile' ? 2 : 30))
 				plot.append(svg('circle', { cx, cy, r: 3, fill: colour }));
 			if (low !== undefined) {
 				plot.append(svg('path', {
 					d: `M${cx - 4} ${y(low)}h8m-4 0V${y(high)}m-4 0h8`,
-					fill: 'none', stroke: chart.bars ? 'currentColor' : colour,
+					fill: 'none', stroke: colour,
 				}));
 				text += ` (${yScale.text(low)} to ${yScale.text(high)})`;
 			}
@@ -141,21 +115,28 @@ function drawChart(plot, chart) {
 }
 
 sections.chart = (chart, main) => {
-	const plot = svg('svg', { height: CHART.height, role: 'img', 'aria-label': chart.title });
-	const legend = chart.series.map(({ name }, i) =>
-		html('span', {}, swatch(PALETTE[i % PALETTE.length]), name));
+	const figure = html('figure', {}, html('figcaption', {}, chart.title));
 	const empty = !chart.series.some(series => series.points.length);
+
+	rowOf(main, 'charts').append(figure);
+	if (empty)
+		figure.append(html('p', { class: 'note' }, 'No samples.'));
+	else if (chart.bars)
+		figure.append(html('p', { class: 'note' }, `by ${chart.x.name}`),
+			html('div', { class: 'bars' }, ...barChart(chart)));
+	else
+		addLineChart(figure, chart);
+};
+
+function addLineChart(figure, chart) {
+	const plot = svg('svg', { height: CHART.height, role: 'img', 'aria-label': chart.title });
 	let marks = [];
 
-	rowOf(main, 'charts').append(html('figure', {}, html('figcaption', {}, chart.title),
-		empty ? html('p', { class: 'note' }, 'No samples.') : plot,
-		html('div', { class: 'legend' }, ...legend)));
-	if (empty)
-		return;
+	figure.append(plot, legend(chart.series.map(({ name }) => [name, seriesColour(name)])));
 	painters.push(() => { marks = drawChart(plot, chart); });
 	addTip(plot, (x, y) => {
 		const distance = mark => Math.hypot(mark.cx - x, (mark.cy - y) / 4);
 
 		return marks.reduce((a, b) => distance(b) < distance(a) ? b : a).text;
 	});
-};
+}

@@ -42,12 +42,13 @@ struct json_object *page_chart(struct json_object *page, const char *title, enum
 void page_axes(struct json_object *chart, const char *x_name, enum page_unit x_unit,
 	       const char *y_name, enum page_unit y_unit);
 
-/* Names the next of x = 0, 1, 2...; the axis then shows these names in place of numbers. */
+/* Names the next of x = 0, 1, 2... in a chart of bars, which has no other places. */
 void page_category(struct json_object *chart, const char *name);
 
 /* A level line, such as a budget. */
 void page_limit(struct json_object *chart, const char *name, double y);
 
+/* Series of one name have one colour throughout the page. A lone series of bars needs no name. */
 struct json_object *page_series(struct json_object *chart, const char *name);
 void page_point(struct json_object *series, double x, double y);
 

@@ -2,8 +2,25 @@
 // Draws the sections of the page's data. Text enters the document only as text nodes.
 'use strict';
 
-const PALETTE = ['#3572c6', '#e08214', '#2e9d63', '#cc3d55', '#8559c4', '#1a9fb0', '#a8762f',
-	'#d063ae', '#7c8a1e', '#6b7a90'];
+// Red is for alarms and grey for other labels, so neither is here.
+const PALETTE = ['#3572c6', '#d9790f', '#2e9d63', '#8559c4', '#1a9fb0', '#8c5a2b', '#d063ae',
+	'#7c8a1e', '#27408b', '#14614a', '#c9a400', '#6a1b6a', '#6fb1f2', '#86c944', '#f2a68a', '#b9a0ee'];
+const OTHER_LABELS = '#7d8796';
+const colours = new Map();
+
+// Each meaning has a colour of its own. Past the palette, hues follow by the golden angle.
+function colourOf(meaning) {
+	const next = colours.size;
+
+	if (!colours.has(meaning))
+		colours.set(meaning, PALETTE[next] ??
+			`hsl(${(30 + next * 183.4 % 297).toFixed(1)} 55% ${38 + next % 3 * 12}%)`);
+	return colours.get(meaning);
+}
+
+const seriesColour = name => colourOf(`series ${name}`);
+// Only the labels of the timeline's legend have been given a colour.
+const labelColour = label => colours.get(`label ${label}`) ?? OTHER_LABELS;
 
 // For each type of section, a function (section, main) that appends it.
 const sections = {};
@@ -27,16 +44,31 @@ function swatch(colour) {
 	return html('span', { class: 'swatch', style: `background: ${colour}` });
 }
 
+function legend(entries) {
+	return html('div', { class: 'legend' },
+		...entries.map(([name, colour]) => html('span', {}, swatch(colour), name)));
+}
+
+function button(text, title, onclick) {
+	return Object.assign(html('button', { title }, text), { onclick });
+}
+
+const TIME_UNITS = [[1, 'ns'], [1e3, 'us'], [1e6, 'ms'], [1e9, 's'], [60e9, 'min'], [3600e9, 'h'],
+	[86400e9, 'd']];
+
 function timeUnit(ns) {
-	return [[1e9, 's'], [1e6, 'ms'], [1e3, 'µs']].find(([size]) => Math.abs(ns) >= size * 0.9995) ??
-		[1, 'ns'];
+	return TIME_UNITS.find(([size]) => Math.abs(ns) < 999.5 * size) ?? TIME_UNITS.at(-1);
 }
 
 const formats = {
+	// As time_text() spells the times in the page's sentences.
 	ns(ns) {
 		const [size, name] = timeUnit(ns);
+		let scaled = Math.trunc(Math.abs(ns)) / size, decimals = 0;
 
-		return ns ? `${Number((ns / size).toPrecision(3))} ${name}` : '0';
+		for (; size > 1 && decimals < 2 && scaled < 99.95; decimals++)
+			scaled *= 10;
+		return `${ns < 0 ? '-' : ''}${(Math.round(scaled) / 10 ** decimals).toFixed(decimals)}${name}`;
 	},
 	number: value => value.toLocaleString('en', Math.abs(value) < 100 ?
 		{ maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 }),
@@ -55,19 +87,32 @@ function roundTicks(low, high, count) {
 	return { step, values: Array.from({ length }, (_, i) => (first + i) * step) };
 }
 
-// Shows describe(x, y) beside the pointer while it is over `node`.
+// Shows describe(x, y) beside the pointer while it is over `node`. Returns what to call when
+// the picture under the pointer has changed.
 function addTip(node, describe) {
 	const tip = document.getElementById('tip');
+	let pointer = null;
+	const update = () => {
+		if (!pointer)
+			return;
 
-	node.addEventListener('pointerleave', () => { tip.hidden = true; });
-	node.addEventListener('pointermove', event => {
-		const box = node.getBoundingClientRect();
+		const box = node.getBoundingClientRect(), { clientX: x, clientY: y } = pointer;
 
-		tip.textContent = describe(event.clientX - box.left, event.clientY - box.top) ?? '';
+		tip.textContent = describe(x - box.left, y - box.top) ?? '';
 		tip.hidden = !tip.textContent;
-		tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)}px`;
-		tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
+		tip.style.left = `${Math.max(0, Math.min(x + 14, innerWidth - tip.offsetWidth - 20))}px`;
+		tip.style.top = `${Math.min(y + 14, innerHeight - tip.offsetHeight - 4)}px`;
+	};
+
+	node.addEventListener('pointerleave', () => {
+		pointer = null;
+		tip.hidden = true;
 	});
+	node.addEventListener('pointermove', event => {
+		pointer = event;
+		update();
+	});
+	return update;
 }
 
 // Neighbouring sections of one type share a row.
@@ -87,7 +132,7 @@ sections.warning = ({ text }, main) => main.append(html('p', { class: 'warning' 
 sections.table = ({ columns, cells }, main) => {
 	const numeric = new Set(cells.flatMap((cell, i) => Array.isArray(cell) ? i % columns.length : []));
 	const row = (tag, values) => html('tr', {}, ...values.map((value, i) =>
-		html(tag, numeric.has(i) ? { class: 'number' } : {},
+		html(tag, { class: numeric.has(i) ? 'number' : '', 'data-column': columns[i] },
 			Array.isArray(value) ? formats[value[0]](value[1]) : value)));
 	const table = html('table', {}, row('th', columns));
 

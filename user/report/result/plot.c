@@ -5,6 +5,7 @@
 
 #include "report/page/page.h"
 #include "util/json.h"
+#include "verdicts.h"
 #include "view.h"
 
 /* Past this, the tables have the rest. */
@@ -30,6 +31,9 @@ struct plot {
 	const struct row *rows[CHARTED_ROWS_MAX * SCOPES];
 	size_t nr_rows;
 };
+
+/* Files may have long names that differ only at their ends, so the page names each once. */
+static const char *const side_names[VIEW_MAX] = { "first", "second" };
 
 static struct phrase join(const char *first, const char *between, const char *second)
 {
@@ -96,7 +100,7 @@ static void choose_rows(struct plot *plot)
 /* The name of a result's series, where there are two to tell apart. */
 static const char *side_name(const struct plot *plot, int side)
 {
-	return plot->view->count > 1 ? plot->view->names[side] : NULL;
+	return plot->view->count > 1 ? side_names[side] : NULL;
 }
 
 static struct reading read_at(const struct plot *plot, const struct metric *metric, int side,
@@ -163,7 +167,7 @@ static void chart_rows(struct plot *plot, const struct metric *metric)
 
 	page_axes(chart, scope_names[scope], PAGE_NUMBER, metric->name, unit_of(metric));
 	for (int side = 0; side < plot->view->count; side++) {
-		struct json_object *series = page_series(chart, plot->view->names[side]);
+		struct json_object *series = page_series(chart, side_name(plot, side) ?: "");
 		size_t x = 0;
 
 		for (size_t r = 0; r < plot->nr_rows; r++) {
@@ -245,11 +249,12 @@ static void chart_curves(struct plot *plot)
 static void add_difference(const char *key, const char *first, const char *second, void *arg)
 {
 	struct plot *plot = arg;
-	const char *const columns[] = { "setting", plot->view->names[0], plot->view->names[1],
-					NULL };
+	const char *const columns[] = { "setting", side_names[0], side_names[1], NULL };
 
-	if (!plot->table)
+	if (!plot->table) {
+		page_heading(plot->page, "Settings that differ");
 		plot->table = page_table(plot->page, columns);
+	}
 	page_cell(plot->table, key);
 	page_cell(plot->table, first);
 	page_cell(plot->table, second);
@@ -282,9 +287,9 @@ static void add_figures(struct plot *plot)
 	const char *const columns[] = {
 		view->results[0]->sweep,
 		"figure",
-		view->names[0],
+		side_name(plot, 0) ?: "value",
 		"spread",
-		view->names[1],
+		side_name(plot, 1),
 		"spread",
 		"change",
 		"verdict",
@@ -296,19 +301,34 @@ static void add_figures(struct plot *plot)
 	view_each_line(view, add_line, plot);
 }
 
+static void add_results(struct plot *plot)
+{
+	const struct view *view = plot->view;
+
+	if (view->count > 1)
+		page_heading(plot->page, "The results");
+	for (int i = 0; i < view->count; i++) {
+		const struct result *result = view->results[i];
+		char *how = formatted("%s%s: %s; %s", join(side_name(plot, i), ", ", "").text,
+				      view->names[i], runs_text(result).text,
+				      machine_text(result).text);
+
+		page_note(plot->page, how);
+		free(how);
+	}
+}
+
 void print_page(const struct view *view, struct output *out)
 {
 	struct plot *plot = must(calloc(1, sizeof(*plot)));
+	char *title = view->count > 1 ? formatted("%s against %s", basename(view->names[0]), basename(view->names[1])) : formatted("%s", view->names[0]);
 
 	plot->view = view;
-	plot->page = page_new(join(view->names[0], " against ", view->names[1]).text);
-	for (int i = 0; i < view->count; i++) {
-		const struct result *result = view->results[i];
-		struct phrase how = phrase("%s: %s; %s", view->names[i], runs_text(result).text,
-					   machine_text(result).text);
-
-		page_note(plot->page, how.text);
-	}
+	plot->page = page_new(title);
+	free(title);
+	if (view->count > 1)
+		add_verdicts(plot->page, view);
+	add_results(plot);
 	if (view->count > 1)
 		view_each_difference(view, add_difference, plot);
 	make_axis(&plot->axis, view);
