@@ -163,7 +163,8 @@ static char *put_callback(char *p, const struct chrome *chrome, const struct evs
 	p = put_number(put(p, ",\"wait_ns\":"), time_between(event->due, start));
 	p = put(p, event->type == EVSCHED_EV_END ? "}}" : ",\"unfinished\":true}}");
 	if (state->post) {
-		p = put(begin(p, chrome, "f", TRACK_CALLBACKS, start + shift, "\"post\""), ",\"bp\":\"e\"");
+		p = put(begin(p, chrome, "f", TRACK_CALLBACKS, start + shift, "\"post\""),
+			",\"bp\":\"e\"");
 		p = put_link(p, "post", state->post);
 	}
 	if (event->due < start) {
@@ -321,7 +322,8 @@ static void begin_loop(void *arg, struct trace_loop *loop)
 					       "\",\"pid\":%u,\"tid\":%u%05u,\"ts\":",
 					       loop->stream + 1, track, loop->stream + 1);
 	chrome->loop = loop;
-	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS, trace_loop_words(chrome->trace, loop).text);
+	put_name(chrome, "\"process_name\"", TRACK_CALLBACKS,
+		 trace_loop_words(chrome->trace, loop).text);
 	for (enum track track = TRACK_CALLBACKS; track < TRACKS; track++)
 		put_name(chrome, "\"thread_name\"", track, tracks[track]);
 }

@@ -16,8 +16,8 @@
 /* A flame graph leaves out stacks below this part of the wait, which bounds its size. */
 #define FLAME_DIVISOR 200
 
-/* Receives text that is not escaped yet. @label is the callback's, if the line is about one. */
-typedef void (*line_sink)(void *arg, uint64_t ns, bool within, const char *label, const char *text);
+/* Receives text that is not escaped yet. @share is NULL for a line within the last share. */
+typedef void (*line_sink)(void *arg, uint64_t ns, const struct share *share, const char *text);
 
 static const char *const activities[ACTIVITIES] = {
 	[ACTIVITY_WAKEUP] = "wake-up of the loop's thread",
@@ -160,19 +160,18 @@ static void each_part(const struct wait *wait, const struct share *share, line_s
 			others += part->ns;
 	}
 	for (size_t i = 0; i < count; i++)
-		sink(arg, lines[i].ns, true, NULL, lines[i].text);
+		sink(arg, lines[i].ns, NULL, lines[i].text);
 	free(lines);
 	if (preempted)
-		sink(arg, preempted, true, NULL, "preempted briefly");
+		sink(arg, preempted, NULL, "preempted briefly");
 	if (others)
-		sink(arg, others, true, NULL, "other brief causes");
+		sink(arg, others, NULL, "other brief causes");
 }
 
 static void each_line(const struct wait *wait, line_sink sink, void *arg)
 {
 	for (const struct share *share = wait->shares; share < wait->shares + wait->share_count;
 	     share++) {
-		const bool named = share->key.activity == ACTIVITY_CALLBACK && !share->key.summed && !loop_is_attached(wait->loop);
 		const struct part *first = share->parts.list;
 		const bool alone = share->parts.count == 1;
 		const bool split = share->ns >= wait->ns / BRIEF_DIVISOR &&
@@ -184,7 +183,7 @@ static void each_line(const struct wait *wait, line_sink sink, void *arg)
 			end = stpcpy(text + strlen(text), ", ");
 			part_line(end, text + sizeof(text) - end, share, first);
 		}
-		sink(arg, share->ns, false, named ? share->key.label : NULL, text);
+		sink(arg, share->ns, share, text);
 		if (split && (!alone || first->stack))
 			each_part(wait, share, sink, arg);
 	}
@@ -255,7 +254,8 @@ static void print_due(FILE *file, uint64_t ns, bool for_page)
 		fprintf(file, ", due at %.6fs", (double)ns / EVSCHED_SEC);
 }
 
-static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace, bool for_page)
+static void title_words(char text[TEXT_SIZE], const struct wait *wait, const struct trace *trace,
+			bool for_page)
 {
 	const struct evsched_event *event = &wait->event, *loop = &wait->loop->identity;
 	const bool attached = loop_is_attached(wait->loop);
@@ -297,9 +297,9 @@ struct text_sink {
 	const struct wait *wait;
 };
 
-static void print_line(void *arg, uint64_t ns, bool within,
-		       const char *label __attribute__((unused)), const char *text)
+static void print_line(void *arg, uint64_t ns, const struct share *share, const char *text)
 {
+	const bool within = !share;
 	const struct text_sink *sink = arg;
 	FILE *file = sink->out->file;
 
@@ -333,16 +333,18 @@ void explain_text(struct output *out, const struct survey *survey, const struct 
 	}
 }
 
-static void add_page_line(void *lines, uint64_t ns, bool within, const char *label,
-			  const char *text)
+static void add_page_line(void *lines, uint64_t ns, const struct share *share, const char *text)
 {
 	struct json_object *line = json_add_object(lines, NULL);
 
 	json_add_u64(line, "ns", ns);
-	json_add_bool(line, "within", within);
+	json_add_bool(line, "within", !share);
 	page_add_text(line, "text", text);
-	if (label)
-		page_add_text(line, "label", label);
+	if (!share || share->key.activity != ACTIVITY_CALLBACK)
+		return;
+	json_add_bool(line, "busy", true);
+	if (!share->key.summed)
+		page_add_text(line, "label", share->key.label);
 }
 
 static void add_frames(struct json_object *path, const struct call *call)
@@ -350,7 +352,10 @@ static void add_frames(struct json_object *path, const struct call *call)
 	if (!call)
 		return;
 	add_frames(path, call->caller);
-	page_add_text(path, NULL, call->source ? phrase("%s (%s)", call->function, basename(call->source)).text : call->function);
+	page_add_text(path, NULL,
+		      call->source ?
+			      phrase("%s (%s)", call->function, basename(call->source)).text :
+			      call->function);
 }
 
 /* The paths of a flame graph: each from the share, through the stack, to the cause. */
@@ -396,8 +401,12 @@ void explain_page(struct json_object *page, const struct survey *survey, const s
 		json_add(section, "from",
 			 must(json_object_new_int64((int64_t)(wait->from - wait->loop->origin))));
 		json_add_u64(section, "ns", wait->ns);
+		json_add_bool(section, "attached", loop_is_attached(wait->loop));
 		json_add_u64(section, "id", wait->event.id);
-		json_add_text(section, "role", wait_is_of_item(wait) ? "callback" : wait->outcome == WAIT_FRAME ? "frame" : "turn");
+		json_add_text(section, "role",
+			      wait_is_of_item(wait)	  ? "callback" :
+			      wait->outcome == WAIT_FRAME ? "frame" :
+							    "turn");
 		add_stacks(json_add_array(section, "stacks"), wait);
 		each_line(wait, add_page_line, json_add_array(section, "lines"));
 	}

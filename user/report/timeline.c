@@ -16,19 +16,19 @@
 #include "util/message.h"
 #include "util/units.h"
 
-#define LOOPS_MAX      32
-#define LABELS_MAX     20000
-#define EXACT_EVENTS   300000 /* a trace with no more has no grain */
-#define EXACT_CALLBACKS 200000 /* nor have so many callbacks and turns, in up to: */
+#define LOOPS_MAX	      32
+#define LABELS_MAX	      20000
+#define EXACT_EVENTS	      300000 /* a trace with no more has no grain */
+#define EXACT_CALLBACKS	      200000 /* nor have so many callbacks and turns, in up to: */
 #define EXACT_CALLBACK_EVENTS 1500000
-#define RARE_CALLBACKS 20000 /* the rarest labels stay exact, up to so many callbacks in all */
-#define LABEL_BITS 31 /* so many labels can be found within merged slices */
-#define POSTS_MAX 200000
-#define GRAINS	       20000 /* in all loops together */
-#define EXACT_NEARBY   1500 /* events on either side of a worst wait's end */
-#define FRAME_POINTS   500
-#define FRAME_LOOPS    6
-#define COLOURED_FIRST 10
+#define RARE_CALLBACKS	      20000 /* the rarest labels stay exact, up to so many callbacks in all */
+#define LABEL_BITS	      31 /* so many labels can be found within merged slices */
+#define POSTS_MAX	      200000
+#define GRAINS		      20000 /* in all loops together */
+#define EXACT_NEARBY	      1500 /* events on either side of a worst wait's end */
+#define FRAME_POINTS	      500
+#define FRAME_LOOPS	      6
+#define COLOURED_FIRST	      10
 
 enum {
 	LANE_TURNS = QUEUES,
@@ -244,7 +244,8 @@ static void add_frame(struct timeline *timeline, const struct trace_loop *loop,
 
 	if (frame_missed(frame)) {
 		snprintf(label, sizeof(label), "frame %llu", opening->id);
-		add_slice(timeline, loop, LANE_MISSED, label, (struct slice){ .from = opening->due, .to = frame->end });
+		add_slice(timeline, loop, LANE_MISSED, label,
+			  (struct slice){ .from = opening->due, .to = frame->end });
 	}
 	if (!drawn->frame_series && timeline->frames && timeline->frame_loops < FRAME_LOOPS) {
 		if (!timeline->frame_loops++)
@@ -296,7 +297,8 @@ static void add_step(struct timeline *timeline, const struct trace_loop *loop,
 		     event->time);
 }
 
-static void end_turn(struct timeline *timeline, const struct trace_loop *loop, uint64_t end, bool unfinished)
+static void end_turn(struct timeline *timeline, const struct trace_loop *loop, uint64_t end,
+		     bool unfinished)
 {
 	struct evsched_event *turn = &drawn_of(loop)->turn;
 
@@ -324,7 +326,8 @@ static void add_stretch(struct timeline *timeline, const struct trace_loop *loop
 	char label[EVSCHED_LABEL_SIZE] = "";
 
 	if (event->kind == TRACE_RUNNABLE)
-		snprintf(label, sizeof(label), "%s%.*s", event->label[0] ? "by " : "", (int)sizeof(label) - 4, event->label);
+		snprintf(label, sizeof(label), "%s%.*s", event->label[0] ? "by " : "",
+			 (int)sizeof(label) - 4, event->label);
 	else if (event->kind != TRACE_IRQ &&
 		 (event->kind != TRACE_ASLEEP || drawn->started.type || drawn->turn.type))
 		snprintf(label, sizeof(label), "%s", trace_state_name(event->kind));

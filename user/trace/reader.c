@@ -163,7 +163,7 @@ static struct trace_loop *add_loop(struct trace *trace, size_t stream,
 			trace->loops[trace->streams++] = NULL;
 	}
 	trace->loops[stream] = loop;
-	trace->loop_count++;
+	loop->number = ++trace->loop_count;
 	loop->stream = stream;
 	if (first->type == EVSCHED_EV_LOOP)
 		loop->identity = *first;
@@ -332,7 +332,7 @@ struct loop_words trace_loop_words(const struct trace *trace, const struct trace
 	const size_t length = strlen(words.text);
 
 	if (trace->loop_count > 1 && !loop->identity.label[0] && !loop->identity.loop)
-		snprintf(words.text + length, sizeof(words.text) - length, " %u", loop->stream + 1);
+		snprintf(words.text + length, sizeof(words.text) - length, " %u", loop->number);
 	return words;
 }
 

@@ -11,6 +11,7 @@
 /**
  * struct trace_loop - one loop of a trace. The first walk fills this in as it goes.
  * @stream: its number in the file
+ * @number: its place among the loops with events, from 1
  * @identity: its EVSCHED_EV_LOOP, or zeros
  * @origin: its first event's time, or 0 on a virtual clock
  * @last: its latest time
@@ -20,6 +21,7 @@
  */
 struct trace_loop {
 	unsigned int stream;
+	unsigned int number;
 	struct evsched_event identity;
 	uint64_t origin;
 	uint64_t last;

@@ -163,11 +163,11 @@ test_search_finds_them_among_merged_callbacks_too() {
 	rare_among_many 600s
 }
 
-test_in_process_loops_have_their_names_and_one_duration() {
+test_in_process_loops_are_told_apart_and_have_one_duration() {
 	workload '[loop:front]' '[loop:back]' '[a]' 'loop = front' 'every = 10ms' '[b]' 'loop = back' 'every = 10ms'
 	simulate -d 1s --record t
 	drive
-	holds seen '(.loops | map(sub(".*: "; "")) | sort) == ["loop back", "loop front"] and
+	holds seen '.loops == ["1 of 2: loop in-process 1", "2 of 2: loop in-process 2"] and
 		(.notes[0] | test(" in (1.00s|9[0-9]{2}ms):"))'
 }
 
@@ -212,6 +212,16 @@ test_a_trace_of_an_attached_program() {
 	holds seen '(.title | test("attached")) and (.worst.title | test("^read on tcp :8080")) and
 		(.worst.parent | test("^turn")) and any(.worst.frames[]; test("^planted_sleep")) and
 		any(.flames[]; test("^planted_spin"))'
+}
+
+test_a_sweep_keeps_each_label_in_one_colour() {
+	workload '[a]' 'rate = 100/s' 'work = 1ms' '[b]' 'rate = 100/s' 'work = 1ms'
+	for values in 1ms,2ms 1ms,2ms,3ms; do
+		simulate -d 1s --sweep a.work=$values -f html -o page.html
+		width=400 use
+		holds seen '(.meanings | add) as $names | ($names | unique | length) == ($names | length) and
+			($names | contains(["a", "b", "2ms"]))'
+	done
 }
 
 test_a_comparison_on_a_phone() {

@@ -41,7 +41,11 @@ function scaleFor({ unit }, values, fromZero) {
 		return percentileScale(values);
 	if (unit === 'ns' && greatest(values) > 100 * least(values.filter(v => v > 0)))
 		return logScale(values, formats.ns);
-	return linearScale(values, formats[unit], fromZero);
+
+	const scale = linearScale(values, formats[unit], fromZero);
+
+	// No time is finer than a nanosecond.
+	return unit === 'number' ? scale : { ...scale, ticks: scale.ticks.filter(Number.isInteger) };
 }
 
 function chartScales(chart) {

@@ -47,7 +47,13 @@ function causesOf(timeline, slice) {
 	const { loop } = timeline, from = dueTime(slice), to = from + slice.wait, parts = [];
 	const told = explanations.find(wait => wait.stream === loop.stream && wait.id === slice.id &&
 		wait.role === slice.lane.role && wait.from === from);
-	const off = linesOf(timeline, 'off', slice.start, slice.end, '');
+	const addOffCpu = (heading, begin, end) => {
+		const lines = linesOf(timeline, 'off', begin, end, '');
+
+		if (lines.length)
+			parts.push(html('h3', {}, heading),
+				...explanationParts(withRest(lines, end - begin, 'on the CPU, or not known')));
+	};
 
 	if (told) {
 		parts.push(html('h3', {}, told.role === 'turn' ? 'Why it took so long' : 'Why it waited'),
@@ -61,10 +67,10 @@ function causesOf(timeline, slice) {
 			`outside any ${parentRole(loop)}: asleep, waking up or between two`;
 
 		parts.push(html('h3', {}, 'Why it waited'), ...explanationParts(withRest(lines, slice.wait, rest)));
+		addOffCpu('Its thread meanwhile', from, to);
 	}
-	if (off.length && told?.role !== 'turn')
-		parts.push(html('h3', {}, 'While it ran'), ...explanationParts(
-			withRest(off, slice.end - slice.start, 'on the CPU, or not known')));
+	if (told?.role !== 'turn')
+		addOffCpu('While it ran', slice.start, slice.end);
 	return parts;
 }
 

@@ -46,7 +46,8 @@ function flameGraph(wait) {
 }
 
 function explanationParts(wait) {
-	const colour = line => line.colour ?? (line.label === undefined ? NO_LABEL : labelColour(line.label));
+	const colour = line => line.colour ?? (!line.busy ? NO_LABEL :
+		wait.attached ? seriesColour('turn') : labelColour(line.label));
 	const shares = wait.lines.filter(line => !line.within).map(line =>
 		html('span', { style: `flex: ${line.ns / wait.ns}; background: ${colour(line)}` }));
 	const rows = wait.lines.map(line => html('tr', line.within ? { class: 'within' } : {},

@@ -11,8 +11,9 @@ class Search {
 			if (event.key === 'Enter')
 				this.step(event.shiftKey ? -1 : 1);
 		};
-		this.controls = [this.input, button('‹', 'Previous match', () => this.step(-1)),
-			button('›', 'Next match', () => this.step(1)), this.status];
+		this.controls = [html('span', { class: 'search' }, this.input,
+			button('‹', 'Previous match', () => this.step(-1)),
+			button('›', 'Next match', () => this.step(1))), this.status];
 	}
 
 	// Digits are an id or a part of a label. After "#" or "id " they are only an id.

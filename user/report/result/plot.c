@@ -321,7 +321,9 @@ static void add_results(struct plot *plot)
 void print_page(const struct view *view, struct output *out)
 {
 	struct plot *plot = must(calloc(1, sizeof(*plot)));
-	char *title = view->count > 1 ? formatted("%s against %s", basename(view->names[0]), basename(view->names[1])) : formatted("%s", view->names[0]);
+	char *title = view->count > 1 ? formatted("%s against %s", basename(view->names[0]),
+						  basename(view->names[1])) :
+					formatted("%s", view->names[0]);
 
 	plot->view = view;
 	plot->page = page_new(title);

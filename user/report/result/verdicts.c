@@ -64,7 +64,9 @@ void add_verdicts(struct json_object *page, const struct view *view)
 
 		page_add_text(section, "name", verdict_names[meaning->verdict]);
 		page_add_text(section, "meaning", meaning->text);
-		json_add_bool(section, "differs", meaning->verdict != VERDICT_SAME && meaning->verdict != VERDICT_WITHIN);
+		json_add_bool(section, "differs",
+			      meaning->verdict != VERDICT_SAME &&
+				      meaning->verdict != VERDICT_WITHIN);
 		listing.figures[meaning->verdict] = json_add_array(section, "figures");
 		sections[meaning->verdict] = section;
 	}
