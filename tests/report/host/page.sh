@@ -176,9 +176,9 @@ test_times_are_spelt_as_the_text_spells_them() {
 	for ns in 7 999 1000 9995 99949 99950 999499 999500 2000000 999499999999 999500000000; do
 		printf 'loop 0 flags=0\nstop %s\n' $ns | "$craft" t
 		evsched report t | sed -n 's/.* events in \([^:]*\):.*/\1/p' >>wanted
-		echo $ns >>times
+		echo $ns >>values
 	done
-	drive 0 "saw.spelt = [$(paste -sd, times)].map(formats.ns)"
+	drive 0 "saw.spelt = [$(paste -sd, values)].map(formats.ns)"
 	jq -r '.spelt[]' seen | diff wanted -
 }
 

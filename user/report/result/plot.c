@@ -32,9 +32,6 @@ struct plot {
 	size_t nr_rows;
 };
 
-/* Files may have long names that differ only at their ends, so the page names each once. */
-static const char *const side_names[VIEW_MAX] = { "first", "second" };
-
 static struct phrase join(const char *first, const char *between, const char *second)
 {
 	return phrase("%s%s%s", first ?: "", first && second ? between : "", second ?: "");
@@ -97,10 +94,12 @@ static void choose_rows(struct plot *plot)
 		page_note(plot->page, "Only the first labels and loops are charted.");
 }
 
-/* The name of a result's series, where there are two to tell apart. */
+/* A result's name, where there are two. Their files' names may be long, and nearly alike. */
 static const char *side_name(const struct plot *plot, int side)
 {
-	return plot->view->count > 1 ? side_names[side] : NULL;
+	if (plot->view->count < 2)
+		return NULL;
+	return side ? "second" : "first";
 }
 
 static struct reading read_at(const struct plot *plot, const struct metric *metric, int side,
@@ -249,7 +248,7 @@ static void chart_curves(struct plot *plot)
 static void add_difference(const char *key, const char *first, const char *second, void *arg)
 {
 	struct plot *plot = arg;
-	const char *const columns[] = { "setting", side_names[0], side_names[1], NULL };
+	const char *const columns[] = { "setting", side_name(plot, 0), side_name(plot, 1), NULL };
 
 	if (!plot->table) {
 		page_heading(plot->page, "Settings that differ");
