@@ -199,8 +199,8 @@ test_a_trace_of_the_kernel_engine() {
 	cp "$top/build/tests/report/kernel.trace" t
 	drive 0 'saw.count = search("update"); press("Previous match"); saw.update = selection();
 		click("#parent button"); saw.poster = selection()'
-	evsched report t -f json >json
-	holds seen --slurpfile json json '(.title | test("kernel engine")) and any(.lanes[]; . == "off the CPU") and
+	evsched report t -f json >summary
+	holds seen --slurpfile json summary '(.title | test("kernel engine")) and any(.lanes[]; . == "off the CPU") and
 		(.count | split(" ")[0] | tonumber) >= ($json[0].labels[] | select(.label == "update").run.count) and
 		(.worst | any(.causes[]; test("behind autosave")) and any(.frames[]; test("^asleep")))'
 	holds seen '(.poster.title | test("^(input|reply), ")) and .poster.children == [.update.title]'
@@ -233,16 +233,16 @@ test_a_comparison_on_a_phone() {
 	workload "${lines[@]}"
 	simulate -d 2s --repeat 5 -o "${long}1.json"
 	simulate -d 2s --repeat 5 -o "${long}2.json" --set a_rather_long_label_number_1.work=20ms
-	expect 0 evsched report "${long}1.json" "${long}2.json" -f json -o json
+	expect 0 evsched report "${long}1.json" "${long}2.json" -f json -o verdicts.json
 	expect 0 evsched report "${long}1.json" "${long}2.json" -o page.html
 	width=400 use 'saw.verdicts = texts(".verdict summary"); saw.names = texts("figure:first-child .bars p");
 		saw.bars = all("figure:first-child .bar").map(bar => ({ name: bar.firstChild.textContent,
 			figure: bar.lastChild.textContent, width: parseFloat(bar.querySelector("i").style.width) }))'
-	holds seen --slurpfile json json '.headings[0] == "Verdicts" and (.title | endswith("2.json")) and
+	holds seen --slurpfile json verdicts.json '.headings[0] == "Verdicts" and (.title | endswith("2.json")) and
 		($json[0].figures | map(select(.verdict == "higher")) | length) as $higher |
 		.verdicts[0] | startswith("higher: \($higher) figures. Every run")'
 	# Each bar has its own run's figure, in its text and in its length.
-	holds seen --slurpfile json json '($json[0].figures | map(select(.figure == "wait.mean"))) as $means |
+	holds seen --slurpfile json verdicts.json '($json[0].figures | map(select(.figure == "wait.mean"))) as $means |
 		.names == [$means[].name] and [.bars[].name] == [$means[] | "first", "second"] and
 		([.bars, [$means[] | .first.value, .second.value]] | transpose |
 			(.[0][0].width / .[0][1]) as $scale | all(
