@@ -105,6 +105,11 @@ static void print_text(struct output *out, const struct survey *survey, const st
 {
 	if (vigil->hung)
 		print_hang(out->file, vigil);
+	else if (trace->ending == TRACE_CUT && survey->unfinished.type)
+		fprintf(out->file,
+			"The trace breaks off within %s (%s, id %llu), which may have hung.\n\n",
+			escape_label(survey->unfinished.label, ESCAPE_TERMINAL).text,
+			item_origin(&survey->unfinished).text, survey->unfinished.id);
 	if (!survey_wait_count(survey))
 		fputs(trace->attached ? "No file waited for 1ms, and no turn took that long.\n" :
 					"No item waited.\n",

@@ -239,7 +239,7 @@ void tally_unsent(struct tally *tally, struct feed *feed)
 /* A stall that lasts to the end has missed its frames and beats too, though no event says so. */
 void tally_finish(struct tally *tally)
 {
-	uint64_t missed_frames = 0;
+	uint64_t missed_frames = 0, overdue = 0;
 
 	for (const struct posted *item = NULL; (item = table_next(&tally->pending, item));) {
 		const struct item_spec *spec = &tally->workload->sections[item->section].spec;
@@ -252,6 +252,8 @@ void tally_finish(struct tally *tally)
 		period = frame ? tally->period : item->flags & EVSCHED_F_INTERVAL ? spec->every : 0;
 		if (!period)
 			continue;
+		if (frame && item->due >= tally->opened)
+			overdue = MAX(overdue, age);
 		if (frame)
 			age = MIN(age, time_between(tally->frame.counted, tally->end));
 		missed = missed_since_warm(tally, age / period, tally->end, period);
@@ -264,6 +266,8 @@ void tally_finish(struct tally *tally)
 			missed_frames = MAX(missed_frames, missed);
 	}
 	close_frame(tally, &tally->frame);
+	if (overdue > tally->period)
+		hist_add(&tally->row->hists[MEASURE_FRAME_TIME], overdue);
 	tally->row->sums[MEASURE_MISSED_FRAMES] += missed_frames;
 	table_clear(&tally->pending);
 }

@@ -104,6 +104,8 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 	if (event->type >= TRACE_EV_SCHED && !event_times_turn(event))
 		return false;
 	frame_step(&conditions->frame, event, &ended);
+	if (event->type == EVSCHED_EV_LOOP || event->type == EVSCHED_EV_FRAME)
+		conditions->period = event->value;
 	if (event->type == EVSCHED_EV_RUNNING)
 		conditions->busy_since = event_start(event);
 	else if (event_is_step(event))
@@ -119,7 +121,7 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 				condition->queues.running = false;
 			continue;
 		}
-		condition->matched = true;
+		condition->matched |= event->type != EVSCHED_EV_LOOP;
 		if (!(event->flags & TRACE_F_ATTACHED))
 			queues_step(&condition->queues, event, 1);
 		if (event_is_step(event) &&
@@ -134,29 +136,58 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 	return false;
 }
 
+/* A loop that sleeps may hold frame and idle requests, but no task for a second: then it is stopped. */
+static const struct pending *overdue_item(const struct condition *condition, bool asleep,
+					  uint64_t now)
+{
+	const struct pending *item = NULL;
+
+	while ((item = table_next(&condition->queues.items, item))) {
+		const uint64_t wait = time_between(item->due, now);
+
+		if (asleep &&
+		    (wait < HUNG_AFTER || item->queue == QUEUE_FRAME || item->queue == QUEUE_IDLE))
+			continue;
+		if (condition->measure == MEASURE_WAIT && wait > condition->limit)
+			return item;
+		if (condition->measure == MEASURE_MISSED && item->period &&
+		    wait / item->period > condition->limit)
+			return item;
+	}
+	return NULL;
+}
+
 bool conditions_hang(struct conditions *conditions, uint64_t now)
 {
-	if (!conditions->busy_since || time_between(conditions->busy_since, now) < HUNG_AFTER)
+	const bool asleep = !conditions->busy_since;
+
+	/* A look at every pending item is too dear to repeat on each quiet read. */
+	if (time_between(asleep ? conditions->looked : conditions->busy_since, now) < HUNG_AFTER)
 		return false;
-	if (conditions->frame.opening.type)
+	conditions->looked = now;
+	if (conditions->frame.opening.type && !asleep)
 		frame_go_on(&conditions->frame, now);
 	for (size_t i = 0; i < conditions->count; i++) {
 		const struct condition *condition = &conditions->list[i];
 		const struct queues *queues = &condition->queues;
-		const struct pending *item = NULL;
+		const struct pending *item = overdue_item(condition, asleep, now);
+		struct frame frame;
 
-		if (queues->running &&
-		    measure_frame(condition, &conditions->frame) > condition->limit) {
+		if (item)
+			return hold(conditions, condition, item->key);
+		if (asleep)
+			continue;
+		frame = queues->running && conditions->frame.opening.type ?
+				conditions->frame :
+				queues_overdue_frame(queues, &conditions->frame, conditions->period,
+						     now);
+		if (measure_frame(condition, &frame) > condition->limit) {
 			conditions->subject = "a frame";
 			return hold(conditions, condition, 0);
 		}
 		if (condition->measure == MEASURE_RUN && queues->running &&
 		    now - conditions->busy_since > condition->limit)
 			return hold(conditions, condition, queues->started.id);
-		while (condition->measure == MEASURE_WAIT &&
-		       (item = table_next(&queues->items, item)))
-			if (time_between(item->due, now) > condition->limit)
-				return hold(conditions, condition, item->key);
 	}
 	return false;
 }

@@ -40,6 +40,8 @@ struct condition {
  * @count: how many
  * @busy_since: the time of the loop's last step; 0 while it sleeps
  * @frame: its open frame
+ * @period: its frame period
+ * @looked: when its pending items were last tested
  * @held: the one that held
  * @id: the item for which it did, or 0
  * @subject: if that is 0, what it held for
@@ -49,6 +51,8 @@ struct conditions {
 	size_t count;
 	uint64_t busy_since;
 	struct frame frame;
+	uint64_t period;
+	uint64_t looked;
 	const struct condition *held;
 	uint64_t id;
 	const char *subject;

@@ -202,14 +202,19 @@ const char *hist_from_json(struct hist *hist, const struct json_object *json)
 	return fault;
 }
 
-void times_add(struct times *times, const struct evsched_event *end, uint64_t period)
+void times_add_wait(struct times *times, const struct evsched_event *event, uint64_t period)
 {
-	const uint64_t wait = time_between(end->due, event_start(end));
+	const uint64_t wait = time_between(event->due, event_start(event));
 
 	hist_add(&times->wait, wait);
 	/* Without the post, all that is known of the period is that so many fit into the wait. */
-	if (end->missed && (end->flags & EVSCHED_F_INTERVAL))
-		hist_add_missed(&times->wait, wait, period ?: wait / end->missed, end->missed);
+	if (event->missed && (event->flags & EVSCHED_F_INTERVAL))
+		hist_add_missed(&times->wait, wait, period ?: wait / event->missed, event->missed);
+}
+
+void times_add(struct times *times, const struct evsched_event *end, uint64_t period)
+{
+	times_add_wait(times, end, period);
 	hist_add(&times->run, end->value);
 }
 

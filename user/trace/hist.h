@@ -68,6 +68,8 @@ struct times {
 
 /* Adds the callback or the turn that @end ends, and its missed beats. @period may be 0. */
 void times_add(struct times *times, const struct evsched_event *end, uint64_t period);
+/* The same without the run time, for a start too. */
+void times_add_wait(struct times *times, const struct evsched_event *event, uint64_t period);
 void times_free(struct times *times);
 /* Adds the members "wait" and "run". */
 void json_add_times(struct json_object *object, const struct times *times);

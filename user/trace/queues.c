@@ -158,3 +158,20 @@ bool frame_step(struct frame *open, const struct evsched_event *event, struct fr
 	}
 	return over;
 }
+
+struct frame queues_overdue_frame(const struct queues *queues, const struct frame *last,
+				  uint64_t period, uint64_t now)
+{
+	struct frame frame = { .opening = { .due = UINT64_MAX, .value = period } };
+	const struct pending *item = NULL;
+
+	while (queues->depth[QUEUE_FRAME] && (item = table_next(&queues->items, item)))
+		if (item->queue == QUEUE_FRAME && item->due >= last->opening.time)
+			frame.opening.due = min_u64(frame.opening.due, item->due + period);
+	if (!period || frame.opening.due >= now)
+		return (struct frame){};
+	frame.opening.type = EVSCHED_EV_FRAME;
+	frame.counted = max_u64(frame.opening.due, last->counted);
+	frame_go_on(&frame, now);
+	return frame;
+}

@@ -80,6 +80,13 @@ bool frame_step(struct frame *open, const struct evsched_event *event, struct fr
 /* The frame still runs at @until, and misses each vsync before that. */
 void frame_go_on(struct frame *frame, uint64_t until);
 
+/*
+ * The frame that is requested and has not opened by @now, or zeros. No event tells its first vsync,
+ * so it counts from a period after the request. @last is the frame before.
+ */
+struct frame queues_overdue_frame(const struct queues *queues, const struct frame *last,
+				  uint64_t period, uint64_t now);
+
 static inline uint64_t frame_time(const struct frame *frame)
 {
 	return time_between(frame->opening.due, frame->end);

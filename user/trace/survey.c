@@ -247,6 +247,38 @@ static void survey_event(void *arg, struct trace_loop *loop, const struct evsche
 	}
 }
 
+static void count_overdue_frame(struct survey *survey, const struct trace_loop *loop)
+{
+	const struct loop_state *state = loop->state;
+	const struct frame frame = queues_overdue_frame(&state->queues, &state->frame,
+							state->period, loop->last);
+
+	if (!frame.missed)
+		return;
+	hist_add(&survey->frames, frame_time(&frame));
+	survey->vsyncs_missed += frame.missed;
+	survey->frames_missed++;
+}
+
+/* The callback that runs at the end has had its whole wait, which may be what stopped a recorder. */
+static void count_unfinished(struct surveyor *surveyor, const struct trace_loop *loop)
+{
+	const struct loop_state *state = loop->state;
+	const struct evsched_event *start = &state->queues.started;
+	struct label_times wanted = { .key.queue_from_1 = queue_of(start) + 1 }, *label;
+	struct survey *survey = surveyor->survey;
+
+	survey->unfinished = *start;
+	survey->busy += time_between(max_u64(event_start(start), loop->origin), loop->last);
+	if (start->type != EVSCHED_EV_START)
+		return;
+	memcpy(wanted.key.label, start->label, sizeof(start->label));
+	label = table_find(&surveyor->labels, &wanted.key);
+	times_add_wait(&survey->queues[queue_of(start)], start, state->beat);
+	if (label)
+		times_add_wait(label->times, start, state->beat);
+}
+
 static void end_loop(void *arg, struct trace_loop *loop)
 {
 	struct surveyor *surveyor = arg;
@@ -258,6 +290,10 @@ static void end_loop(void *arg, struct trace_loop *loop)
 			frame_go_on(&state->frame, loop->last);
 		count_frame(surveyor->survey, loop, &state->frame);
 	}
+	if (state->awake)
+		count_overdue_frame(surveyor->survey, loop);
+	if (state->queues.running && !loop_is_attached(loop))
+		count_unfinished(surveyor, loop);
 	if (state->turn.type)
 		count_turn(surveyor->survey, loop, &state->turn, loop->last);
 	while ((item = table_next(&state->queues.items, item)))

@@ -44,6 +44,7 @@ struct ranking {
  * @callbacks: callbacks that ended
  * @cancelled: items that ended unrun
  * @waiting: items that were pending at the end
+ * @unfinished: the start of a callback whose end is not in the trace, or zeros
  * @busy: time spent in callbacks
  * @length: time traced, summed over the loops
  * @elapsed: from the first event to the last; loops that run at once count once
@@ -67,6 +68,7 @@ struct survey {
 	uint64_t callbacks;
 	uint64_t cancelled;
 	uint64_t waiting;
+	struct evsched_event unfinished;
 	uint64_t busy;
 	uint64_t length;
 	uint64_t elapsed;

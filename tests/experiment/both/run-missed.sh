@@ -39,3 +39,9 @@ test_each_missed_beat_waits_from_its_own_due_time() {
 	holds r.json '.labels.beat | .wait.count == .ran + .missed and
 		(.wait.p99_ns - 189e6 | fabs) < 3e6'
 }
+
+test_a_frame_that_never_opens_trips_the_gate() {
+	printf '%s\n' '[draw]' 'kind = frame' 'then = draw' '[stall]' 'after = 505ms' 'sleep = 900ms' >w.ini
+	expect 1 evsched run w.ini --engine "$engine" --clock virtual -d 1s -o /dev/null \
+		--fail-if 'main.frame_time.max>400ms'
+}

@@ -123,4 +123,41 @@ test_a_killed_script_leaves_the_start_of_its_hang() {
 	ended script 137
 	expect 0 evsched report t -f jsonl
 	holds out -s 'last | .type == "unfinished" and .label == "spin"'
+	expect 0 evsched why t
+	has out '^The trace breaks off within spin '
+}
+
+test_a_frame_behind_a_hang_is_missed() {
+	serve ui -o /dev/null
+	evsched submit --to ui task:hang,sleep=1h >ids
+	await is_running hang
+	evsched submit --to ui frame:draw >ids
+	for test in 'missed>20' 'draw.frame_time>300ms'; do
+		expect 0 evsched trace ui --stop-if "$test" -d 60s -o t
+		has err 'held for a frame'
+	done
+	expect 0 evsched report t -f json
+	holds out '.vsyncs_missed >= 17 and .frames_over_budget == 1'
+	expect 2 evsched trace ui --stop-if 'ui.frame_time>1ms' -d 100ms -o t
+}
+
+test_a_loop_that_was_stopped_in_its_sleep_trips_the_recorder() {
+	serve ui -o /dev/null
+	evsched submit --to ui task:beat,every=100ms >ids
+	kill -STOP "${pid_of[ui]}"
+	for test in 'wait>100ms' 'beat.missed>3'; do
+		expect 0 evsched trace ui --stop-if "$test" -d 60s -o t
+		has err 'held for item'
+	done
+	kill -CONT "${pid_of[ui]}"
+}
+
+test_the_wait_that_stops_a_recorder_is_in_its_table() {
+	serve ui -o /dev/null
+	start record evsched trace ui --stop-if 'wait>300ms' -o t
+	await has record.err recording
+	evsched submit --to ui task:stall,sleep=400ms task:victim >ids
+	ended record
+	expect 0 evsched report t -f json
+	holds out '.queues.task.wait.max_ns > 300e6'
 }
