@@ -221,10 +221,23 @@ void player_on_alarm(struct evsched_loop *loop, void *arg)
 	end_callback(playing);
 }
 
+/* An in-process loop has no id, so among several it goes by its section's name. */
+static void record(struct player *player, const struct evsched_event *events, size_t count)
+{
+	if (events->type == EVSCHED_EV_LOOP && !events->loop && workload_of(player)->nr_loops > 1) {
+		struct evsched_event identity = *events++;
+
+		evsched_label(identity.label, spec_of(player)->name);
+		recorder_add_live(&identity, 1, player->recorder);
+		count--;
+	}
+	recorder_add_live(events, count, player->recorder);
+}
+
 static void pass_on(struct player *player, const struct evsched_event *events, size_t count)
 {
 	if (player->recorder)
-		recorder_add_live(events, count, player->recorder);
+		record(player, events, count);
 	if (player->printer.out) {
 		pthread_mutex_lock(&printing);
 		event_print(&player->printer, events, count);

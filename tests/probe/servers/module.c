@@ -20,9 +20,10 @@ static void on_message(struct evsched_loop *loop, void *arg)
 
 int main(int argc, char **argv)
 {
+	const struct evsched_config config = { .name = argv[1] };
 	struct evsched_loop *loop;
 
-	if (evsched_open(&loop, &(struct evsched_config){ .name = argv[1] }))
+	if (evsched_open(&loop, &config))
 		return 1;
 	evsched_on(loop, EVSCHED_ON_MESSAGE, on_message, NULL);
 	fputs("serving loop\n", stderr);

@@ -154,7 +154,7 @@ static void run_poll(void)
 
 int main(int argc, char **argv)
 {
-	pthread_t thread;
+	pthread_t thread = 0;
 
 	if (argc != 3)
 		errx(2, "see the top of plain.c");

@@ -181,14 +181,14 @@ static void *supply_page(void *page)
 PLANT planted_fetch(int ms)
 {
 	char *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct uffdio_register area = { .range = { (long)page, 4096 },
+					.mode = UFFDIO_REGISTER_MODE_MISSING };
+	struct uffdio_api api = { .api = UFFD_API };
 	pthread_t thread;
 
 	pager = (int)syscall(SYS_userfaultfd, 0);
 	pager_ms = ms;
-	if (ioctl(pager, UFFDIO_API, &(struct uffdio_api){ .api = UFFD_API }) ||
-	    ioctl(pager, UFFDIO_REGISTER,
-		  &(struct uffdio_register){ .range = { (long)page, 4096 },
-					     .mode = UFFDIO_REGISTER_MODE_MISSING }))
+	if (ioctl(pager, UFFDIO_API, &api) || ioctl(pager, UFFDIO_REGISTER, &area))
 		err(1, "userfaultfd");
 	pthread_create(&thread, NULL, supply_page, page);
 	(void)*(volatile char *)page;

@@ -8,7 +8,7 @@ is_running() {
 
 test_what_is_due_comes_first_in_a_snapshot_that_is_cut() {
 	serve ui -o /dev/null
-	for i in {1..6}; do
+	for _ in {1..6}; do
 		evsched submit --to ui task:far{1..100},after=1h >ids
 	done
 	evsched submit --to ui task:hang,sleep=1h >ids

@@ -167,7 +167,7 @@ test_in_process_loops_are_told_apart_and_have_one_duration() {
 	workload '[loop:front]' '[loop:back]' '[a]' 'loop = front' 'every = 10ms' '[b]' 'loop = back' 'every = 10ms'
 	simulate -d 1s --record t
 	drive
-	holds seen '.loops == ["1 of 2: loop in-process 1", "2 of 2: loop in-process 2"] and
+	holds seen '.loops == ["1 of 2: loop front", "2 of 2: loop back"] and
 		(.notes[0] | test(" in (1.00s|9[0-9]{2}ms):"))'
 }
 
