@@ -64,7 +64,7 @@ function causesOf(timeline, slice) {
 			lane.slices[firstSlice(lane.slices, from + 1)]?.start < to);
 		const rest = lost ? 'unknown: events were lost' : from < 0 ?
 			'before the trace began, or outside any callback' :
-			`outside any ${parentRole(loop)}: asleep, waking up or between two`;
+			`not split: outside any ${parentRole(loop)}; 'evsched why' tells more`;
 
 		parts.push(html('h3', {}, 'Why it waited'), ...explanationParts(withRest(lines, slice.wait, rest)));
 		addOffCpu('Its thread meanwhile', from, to);

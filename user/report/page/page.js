@@ -70,8 +70,8 @@ const formats = {
 			scaled *= 10;
 		return `${ns < 0 ? '-' : ''}${(Math.round(scaled) / 10 ** decimals).toFixed(decimals)}${name}`;
 	},
-	number: value => value.toLocaleString('en', Math.abs(value) < 100 ?
-		{ maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 }),
+	number: value => value.toLocaleString('en', Math.abs(value) < 1000 ?
+		{ maximumSignificantDigits: Math.abs(value) < 100 ? 3 : 4 } : { maximumFractionDigits: 0 }),
 	elapsed: ns => formats.ns(ns),
 	percentile: value => `p${Number((100 - Number((100 - value).toPrecision(2))).toFixed(8))}`,
 };

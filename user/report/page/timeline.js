@@ -179,6 +179,9 @@ class Timeline {
 
 	// Frames a wait and marks it, and selects what waited if that has run.
 	focus({ stream, from, ns, id, role }) {
+		// A search would leave what is shown dimmed.
+		this.search.input.value = '';
+		this.search.find();
 		this.choose(this.loops.find(loop => loop.stream === stream));
 		this.select(findSlices(this.loop, role, slice => slice.id === id && dueTime(slice) === from)[0]);
 		this.mark = [from, from + ns];

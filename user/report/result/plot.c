@@ -186,7 +186,7 @@ static void chart_figures(struct plot *plot)
 
 	page_heading(plot->page, plot->view->results[0]->sweep ? "The sweep" : "Figures");
 	if (plot->view->results[0]->points[0].nr_runs > 1)
-		page_note(plot->page, "Whiskers span the repeats. Counts are for one run.");
+		page_note(plot->page, "Whiskers span the repeats. Counts are the mean of a run.");
 	for (size_t i = 0; i < ARRAY_SIZE(charted); i++) {
 		bool telling = false;
 		struct metric metric;
