@@ -15,7 +15,7 @@ $(call host-suite,hist,build/tests/trace/hist,build/tests/trace/hist)
 
 # The scripts that use lib.sh, here and under other subjects.
 TRACE_TEST_FILES := tests/trace/lib.sh build/tests/trace/craft build/tests/trace/load
-$(foreach name,attached blame report report-size page trace why sched record-pace,\
+$(foreach name,attached blame report report-size page trace why sched silence record-pace,\
 	$(eval CLI_TEST_FILES_$(name) := $(TRACE_TEST_FILES)))
 
 CLI_TEST_OPTIONS_record-pace := --count

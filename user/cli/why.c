@@ -41,7 +41,9 @@ static bool is_file(const char *name)
 		return true;
 	if (!access(name, F_OK))
 		return access(name, X_OK);
-	return strstr(name, ".trace") ? !is_loop(name) : strchr(name, '.') && netlink_version() < 0;
+	if (strstr(name, ".trace"))
+		return !is_loop(name);
+	return strchr(name, '.') && netlink_version() < 0;
 }
 
 static const char *thread_state(const struct thread *thread)

@@ -84,10 +84,10 @@ static uint64_t measure(const struct condition *condition, const struct evsched_
 						   (!attached || condition->label[0])) ?
 			       event->value :
 			       0;
-	return condition->measure == MEASURE_MISSED && event->type == EVSCHED_EV_START &&
-			       (event->flags & EVSCHED_F_INTERVAL) ?
-		       event->missed :
-		       0;
+	if (condition->measure == MEASURE_MISSED && event->type == EVSCHED_EV_START &&
+	    (event->flags & EVSCHED_F_INTERVAL))
+		return event->missed;
+	return 0;
 }
 
 static bool hold(struct conditions *conditions, const struct condition *condition, uint64_t id)

@@ -160,19 +160,26 @@ static void count_turn(struct survey *survey, const struct trace_loop *loop,
 		rank(survey, &survey->missed, &wait);
 }
 
+static struct label_times label_of(const struct evsched_event *event)
+{
+	struct label_times label = { .key.queue_from_1 = queue_of(event) + 1 };
+
+	memcpy(label.key.label, event->label, sizeof(event->label));
+	return label;
+}
+
 static void count_callback(struct surveyor *surveyor, const struct trace_loop *loop,
 			   const struct evsched_event *end)
 {
 	const struct loop_state *state = loop->state;
 	struct survey *survey = surveyor->survey;
-	struct label_times wanted = { .key.queue_from_1 = queue_of(end) + 1 }, *label;
+	struct label_times wanted = label_of(end), *label;
 
 	survey->callbacks++;
 	if (!loop_is_attached(loop))
 		survey->busy += min_u64(end->value, time_between(loop->origin, end->time));
 	times_add(&survey->queues[queue_of(end)], end, state->beat);
 
-	memcpy(wanted.key.label, end->label, sizeof(end->label));
 	label = table_find(&surveyor->labels, &wanted.key);
 	if (!label && surveyor->labels.count < SURVEY_LABELS_MAX) {
 		label = table_add(&surveyor->labels, &wanted.key);
@@ -265,14 +272,13 @@ static void count_unfinished(struct surveyor *surveyor, const struct trace_loop 
 {
 	const struct loop_state *state = loop->state;
 	const struct evsched_event *start = &state->queues.started;
-	struct label_times wanted = { .key.queue_from_1 = queue_of(start) + 1 }, *label;
+	struct label_times wanted = label_of(start), *label;
 	struct survey *survey = surveyor->survey;
 
 	survey->unfinished = *start;
 	survey->busy += time_between(max_u64(event_start(start), loop->origin), loop->last);
 	if (start->type != EVSCHED_EV_START)
 		return;
-	memcpy(wanted.key.label, start->label, sizeof(start->label));
 	label = table_find(&surveyor->labels, &wanted.key);
 	times_add_wait(&survey->queues[queue_of(start)], start, state->beat);
 	if (label)

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
 # A loop that is in trouble must not look healthy, in any command.
-
-is_running() {
-	evsched stat ui -f json | jq -e --arg name "$1" '.loops[0].running.label == $name'
-}
+# shellcheck source=tests/trace/lib.sh
+. "$top/tests/trace/lib.sh"
 
 test_what_is_due_comes_first_in_a_snapshot_that_is_cut() {
 	serve ui -o /dev/null
