@@ -197,12 +197,13 @@ test_a_cgroup_and_those_who_join_and_leave_it() {
 	holds why.out '.items[0].wait_ns < 500e6 and .turns[0].spent_ns < 600e6'
 }
 
-# The first load fills the tool's buffers and caches, and the second, ten times as long, adds nothing.
+# A library's unwind tables and symbols are read when a sample first lands in it, which may be at
+# any time. That happens once, while a leak would show in each of the two long loads.
 test_memory_stays_flat() {
 	local sizes=() rounds
 	server plain epoll $port
 	attach trace trace --stop-if 'wait>1h' --keep 64KiB -o t
-	for rounds in 3 30; do
+	for rounds in 3 15 15; do
 		for ((i = 0; i < rounds; i++)); do
 			client load $port "$ping" 100 10 >/dev/null
 			client ask $port 'both 12;' >/dev/null
@@ -212,7 +213,7 @@ test_memory_stays_flat() {
 		sizes+=("$(awk '/^RssAnon/ { print $2 }' "/proc/${pid_of[trace]}/status")")
 	done
 	interrupt trace
-	((sizes[1] - sizes[0] < 256)) || die "it grew from ${sizes[0]} to ${sizes[1]} KiB"
+	((sizes[1] - sizes[0] < 128 || sizes[2] - sizes[1] < 128)) || die "it grew: ${sizes[*]} KiB"
 }
 
 test_live_events() {
