@@ -54,15 +54,15 @@ static bool events_survive_encoding(void)
 	uint8_t bytes[TRACE_RECORD_MAX];
 
 	for (int round = 0; round < ROUNDS; round++) {
-		const uint8_t *end;
+		size_t size = 0;
 
 		if (round % 1000 == 0) {
 			trace_codec_reset(&writer);
 			trace_codec_reset(&reader);
 		}
 		vary_event(&event);
-		end = trace_encode(&writer, &event, bytes);
-		if (trace_decode(&reader, bytes, &decoded) != end ||
+		if (trace_encode(&writer, &event, 1, bytes, &size, sizeof(bytes)) != 1 ||
+		    trace_decode(&reader, bytes, &decoded) != bytes + size ||
 		    memcmp(&event, &decoded, sizeof(event)) != 0)
 			return false;
 	}

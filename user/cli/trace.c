@@ -87,7 +87,10 @@ static void deliver(struct tracer *tracer, const struct evsched_event *events, s
 	} else if (tracer->recording) {
 		if (count)
 			open_recording(tracer);
-		streams_add(events, count, &tracer->streams);
+		if (tracer->attachment)
+			streams_add(events, count, &tracer->streams);
+		else
+			streams_add_of_loop(events, count, &tracer->streams);
 		if (tracer->streams.error)
 			stop_request();
 	} else {
@@ -101,12 +104,14 @@ static void take(const struct evsched_event *events, size_t count, void *arg)
 {
 	static bool done;
 	struct tracer *tracer = arg;
-	size_t taken = conditions.count && !conditions.held ? 0 : count;
+	size_t taken = count;
 
 	if (done)
 		return;
-	while (taken < count && !done)
-		done = conditions_step(&conditions, &events[taken++]);
+	if (conditions.count && !conditions.held) {
+		taken = conditions_test(&conditions, events, count);
+		done = conditions.held;
+	}
 	deliver(tracer, events, taken);
 	if (done || (!count && !tracer->loop.virtual_clock && !conditions.held &&
 		     conditions_hang(&conditions, monotonic_now())))

@@ -51,28 +51,36 @@ static void pass_on_scheduler(struct following *following, uint64_t until)
 		pass_on(following, &event);
 }
 
-/* Returns how many events it read, or a negative errno. */
-static int read_batch(struct following *following)
+static void merge_scheduler(struct following *following, size_t count)
 {
-	ssize_t bytes = read(following->reader, following->in, sizeof(following->in));
-	struct scheduler *scheduler = following->follower->scheduler;
-	int count;
-
-	if (bytes < 0)
-		return errno == EAGAIN || errno == EINTR ? 0 : -errno;
-	following->follower->gone = !bytes;
-	count = bytes / sizeof(following->in[0]);
-	for (int i = 0; i < count; i++) {
-		struct evsched_event *event = &following->in[i];
-
-		event_set_epoch(event);
-		if (scheduler &&
-		    (event->type == EVSCHED_EV_SLEEP || event->type == EVSCHED_EV_WAKE))
-			scheduler_follow(scheduler, event->pid, event->time);
+	for (const struct evsched_event *event = following->in; count--; event++) {
+		if (event->type == EVSCHED_EV_SLEEP || event->type == EVSCHED_EV_WAKE)
+			scheduler_follow(following->follower->scheduler, event->pid, event->time);
 		if (event_is_step(event))
 			pass_on_scheduler(following, event->time);
 		pass_on(following, event);
 	}
+}
+
+/* Returns how many events it read, or a negative errno. */
+static int read_batch(struct following *following)
+{
+	ssize_t bytes = read(following->reader, following->in, sizeof(following->in));
+	struct follower *follower = following->follower;
+	int count;
+
+	if (bytes < 0)
+		return errno == EAGAIN || errno == EINTR ? 0 : -errno;
+	follower->gone = !bytes;
+	count = bytes / sizeof(following->in[0]);
+	if (!count)
+		return 0;
+	/* Only a reader's first record is an EVSCHED_EV_LOOP. */
+	event_set_epoch(&following->in[0]);
+	if (follower->scheduler)
+		merge_scheduler(following, count);
+	else
+		follower->take(following->in, count, follower->arg);
 	return count;
 }
 

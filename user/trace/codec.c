@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record is its type, a mask of the fields that differ from the last record's, and by how much. */
+#include <endian.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -29,8 +30,12 @@ _Static_assert(FIELDS == TRACE_FIELDS, "the codec keeps every field");
 #define VARINT_MORE 0x80
 #define VARINT_MAX  10
 
+#define likely(condition)   __builtin_expect(condition, 1)
+#define unlikely(condition) __builtin_expect(condition, 0)
+
 _Static_assert(1 + (1 + FIELDS) * VARINT_MAX + 2 + EVSCHED_LABEL_SIZE - 1 <= TRACE_RECORD_MAX,
 	       "the longest record fits");
+_Static_assert(FIELDS + MASK_SHIFT <= 2 * 7, "a mask fits in two bytes");
 
 void trace_codec_reset(struct trace_codec *codec)
 {
@@ -38,11 +43,22 @@ void trace_codec_reset(struct trace_codec *codec)
 	memset(codec->filled, 0, sizeof(codec->filled));
 	memset(codec->labels[0], 0, sizeof(codec->labels[0]));
 	codec->filled[0] = true;
-	codec->slot = 0;
+	memset(codec->label, 0, sizeof(codec->label));
 }
 
-static uint8_t *put_varint(uint8_t *out, uint64_t value)
+/* Most steps take one byte or two. */
+static inline uint8_t *put_varint(uint8_t *out, uint64_t value)
 {
+	if (likely(value < VARINT_MORE)) {
+		*out = value;
+		return out + 1;
+	}
+	if (likely(value < VARINT_MORE << 7)) {
+		/* Adding the upper seven bits to themselves moves them into the second byte. */
+		const uint16_t bytes = htole16(value + (value & -VARINT_MORE) + VARINT_MORE);
+
+		return mempcpy(out, &bytes, sizeof(bytes));
+	}
 	for (; value >= VARINT_MORE; value >>= 7)
 		*out++ = value | VARINT_MORE;
 	*out++ = value;
@@ -73,13 +89,23 @@ static unsigned int slot_of(const char label[EVSCHED_LABEL_SIZE])
 	return hash / (UINT64_MAX / TRACE_LABEL_SLOTS + 1);
 }
 
-static uint8_t *put_label(struct trace_codec *codec, const char *label, uint8_t *out)
+/* Many labels end within their first word. */
+static inline bool same_label(const char *a, const char *b)
+{
+	const size_t word = sizeof(uint64_t);
+
+	return !memcmp(a, b, word) &&
+	       (!a[word - 1] || !memcmp(a + word, b + word, EVSCHED_LABEL_SIZE - word));
+}
+
+static __attribute__((noinline)) uint8_t *put_label(struct trace_codec *codec, const char *label,
+						    uint8_t *out)
 {
 	unsigned int slot = slot_of(label);
 	size_t length;
 
-	codec->slot = slot;
-	if (codec->filled[slot] && !memcmp(codec->labels[slot], label, EVSCHED_LABEL_SIZE)) {
+	memcpy(codec->label, label, EVSCHED_LABEL_SIZE);
+	if (codec->filled[slot] && same_label(codec->labels[slot], label)) {
 		*out++ = slot;
 		return out;
 	}
@@ -94,55 +120,85 @@ static uint8_t *put_label(struct trace_codec *codec, const char *label, uint8_t 
 static const uint8_t *get_label(struct trace_codec *codec, const uint8_t *in)
 {
 	unsigned int slot = *in & ~SLOT_FILL;
-	size_t length;
 
-	codec->slot = slot;
-	if (!(*in++ & SLOT_FILL))
-		return codec->filled[slot] ? in : NULL;
-	length = *in++;
-	if (length >= EVSCHED_LABEL_SIZE || memchr(in, 0, length))
+	if (*in++ & SLOT_FILL) {
+		const size_t length = *in++;
+
+		if (length >= EVSCHED_LABEL_SIZE || memchr(in, 0, length))
+			return NULL;
+		codec->filled[slot] = true;
+		memset(codec->labels[slot], 0, EVSCHED_LABEL_SIZE);
+		memcpy(codec->labels[slot], in, length);
+		in += length;
+	}
+	if (!codec->filled[slot])
 		return NULL;
-	codec->filled[slot] = true;
-	memset(codec->labels[slot], 0, EVSCHED_LABEL_SIZE);
-	memcpy(codec->labels[slot], in, length);
-	return in + length;
+	memcpy(codec->label, codec->labels[slot], EVSCHED_LABEL_SIZE);
+	return in;
 }
 
-uint8_t *trace_encode(struct trace_codec *codec, const struct evsched_event *event, uint8_t *out)
+/* A record as far as it is written. */
+struct draft {
+	uint8_t *end;
+	unsigned int mask;
+};
+
+static inline void put_field(struct trace_codec *codec, struct draft *draft, enum field field,
+			     uint64_t value)
 {
-	const uint64_t fields[FIELDS] = {
-		[FIELD_TIME] = event->time,
-		[FIELD_ID] = event->id,
-		[FIELD_DUE] = event->due,
-		[FIELD_VALUE] = event->value,
-		[FIELD_PARENT] = event->parent,
-		[FIELD_CLASS] = event->kind | event->prio << 8 | (uint64_t)event->flags << 16,
-		[FIELD_PAYLOAD] = event->payload,
-		[FIELD_SENDER] = event->pid | (uint64_t)event->uid << 32,
-		[FIELD_MISSED] = event->missed,
-		[FIELD_SEQ] = event->seq,
-		[FIELD_LOOP] = event->loop,
-	};
-	unsigned int mask = 0;
+	const uint64_t step = value - codec->fields[field];
 
-	codec->fields[FIELD_SEQ]++;
-	for (unsigned int i = 0; i < FIELDS; i++)
-		mask |= (unsigned int)(fields[i] != codec->fields[i]) << (i + MASK_SHIFT);
-	if (memcmp(event->label, codec->labels[codec->slot], EVSCHED_LABEL_SIZE) != 0)
-		mask |= MASK_LABEL;
+	if (!step)
+		return;
+	draft->mask |= 1U << (field + MASK_SHIFT);
+	draft->end = put_varint(draft->end, step >> 63 ? ~(step << 1) : step << 1);
+	codec->fields[field] += step;
+}
 
-	*out++ = event->type;
-	out = put_varint(out, mask);
-	if (mask & MASK_LABEL)
-		out = put_label(codec, event->label, out);
-	for (mask >>= MASK_SHIFT; mask; mask &= mask - 1) {
-		unsigned int i = __builtin_ctz(mask);
-		uint64_t step = fields[i] - codec->fields[i];
+/* The mask is known last. It is left one byte, and the rest moves up if it needs a second. */
+static inline uint8_t *put_record(struct trace_codec *codec, const struct evsched_event *event,
+				  uint8_t *out)
+{
+	struct draft draft = { .end = out + 2 };
 
-		out = put_varint(out, step << 1 ^ -(step >> 63));
-		codec->fields[i] = fields[i];
+	out[0] = event->type;
+	if (unlikely(!same_label(event->label, codec->label))) {
+		draft.mask = MASK_LABEL;
+		draft.end = put_label(codec, event->label, draft.end);
 	}
-	return out;
+	put_field(codec, &draft, FIELD_TIME, event->time);
+	put_field(codec, &draft, FIELD_ID, event->id);
+	put_field(codec, &draft, FIELD_DUE, event->due);
+	put_field(codec, &draft, FIELD_VALUE, event->value);
+	put_field(codec, &draft, FIELD_PARENT, event->parent);
+	put_field(codec, &draft, FIELD_CLASS,
+		  event->kind | event->prio << 8 | (uint64_t)event->flags << 16);
+	put_field(codec, &draft, FIELD_PAYLOAD, event->payload);
+	put_field(codec, &draft, FIELD_SENDER, event->pid | (uint64_t)event->uid << 32);
+	put_field(codec, &draft, FIELD_MISSED, event->missed);
+	codec->fields[FIELD_SEQ]++;
+	put_field(codec, &draft, FIELD_SEQ, event->seq);
+	put_field(codec, &draft, FIELD_LOOP, event->loop);
+
+	if (unlikely(draft.mask >= VARINT_MORE)) {
+		memmove(out + 3, out + 2, draft.end - (out + 2));
+		draft.end++;
+	}
+	put_varint(out + 1, draft.mask);
+	return draft.end;
+}
+
+size_t trace_encode(struct trace_codec *codec, const struct evsched_event *events, size_t count,
+		    uint8_t *records, size_t *size, size_t room)
+{
+	const uint8_t *const last_start = records + room - TRACE_RECORD_MAX;
+	const struct evsched_event *event = events;
+	uint8_t *out = records + *size;
+
+	for (; event < events + count && out <= last_start; event++)
+		out = put_record(codec, event, out);
+	*size = out - records;
+	return event - events;
 }
 
 /* Readers index tables by these, and subtract times as signed numbers. */
@@ -201,6 +257,6 @@ const uint8_t *trace_decode(struct trace_codec *codec, const uint8_t *in,
 		.kind = fields[FIELD_CLASS],
 		.prio = fields[FIELD_CLASS] >> 8,
 	};
-	memcpy(event->label, codec->labels[codec->slot], EVSCHED_LABEL_SIZE);
+	memcpy(event->label, codec->label, EVSCHED_LABEL_SIZE);
 	return is_valid(event) ? in : NULL;
 }

@@ -104,15 +104,19 @@ enum trace_note {
 /* What a record is relative to. Each block starts afresh, and so can be read alone. */
 struct trace_codec {
 	uint64_t fields[TRACE_FIELDS];
-	unsigned int slot;
+	char label[EVSCHED_LABEL_SIZE];
 	uint8_t filled[TRACE_LABEL_SLOTS];
 	char labels[TRACE_LABEL_SLOTS][EVSCHED_LABEL_SIZE];
 };
 
 void trace_codec_reset(struct trace_codec *codec);
 
-/* Writes at most TRACE_RECORD_MAX bytes, and returns their end. */
-uint8_t *trace_encode(struct trace_codec *codec, const struct evsched_event *event, uint8_t *out);
+/*
+ * Appends events to @records, which holds @size bytes, while TRACE_RECORD_MAX of its @room are
+ * left. Updates @size, and returns how many events it took.
+ */
+size_t trace_encode(struct trace_codec *codec, const struct evsched_event *events, size_t count,
+		    uint8_t *records, size_t *size, size_t room);
 
 /*
  * Returns the end of the record at @in, or NULL if it is not a valid one. It may look at up to

@@ -97,13 +97,15 @@ static bool hold(struct conditions *conditions, const struct condition *conditio
 	return true;
 }
 
-bool conditions_step(struct conditions *conditions, const struct evsched_event *event)
+/* Returns whether a condition holds. */
+static bool step(struct conditions *conditions, const struct evsched_event *event)
 {
 	struct frame ended;
 
 	if (event->type >= TRACE_EV_SCHED && !event_times_turn(event))
 		return false;
-	frame_step(&conditions->frame, event, &ended);
+	if (conditions->frame.opening.type || event->type == EVSCHED_EV_FRAME)
+		frame_step(&conditions->frame, event, &ended);
 	if (event->type == EVSCHED_EV_LOOP || event->type == EVSCHED_EV_FRAME)
 		conditions->period = event->value;
 	if (event->type == EVSCHED_EV_RUNNING)
@@ -134,6 +136,15 @@ bool conditions_step(struct conditions *conditions, const struct evsched_event *
 		return hold(conditions, condition, conditions->subject ? 0 : event->id);
 	}
 	return false;
+}
+
+size_t conditions_test(struct conditions *conditions, const struct evsched_event *events,
+		       size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (step(conditions, &events[i]))
+			return i + 1;
+	return count;
 }
 
 /* A loop that sleeps may hold frame and idle requests, but no task for a second: then it is stopped. */

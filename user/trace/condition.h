@@ -61,8 +61,9 @@ struct conditions {
 /* A value_parser that adds to a &struct conditions. */
 int parse_condition(const char *text, void *conditions, struct error *error);
 
-/* Sees each event in turn. Returns whether one holds. */
-bool conditions_step(struct conditions *conditions, const struct evsched_event *event);
+/* Sees each event in turn, up to one for which a condition holds. Returns how many it saw. */
+size_t conditions_test(struct conditions *conditions, const struct evsched_event *events,
+		       size_t count);
 
 /* A loop that hangs makes no event, though its waits and its callback grow long. */
 bool conditions_hang(struct conditions *conditions, uint64_t now);

@@ -5,12 +5,12 @@
 #include "flight.h"
 #include "util/message.h"
 
-#define SEGMENT_BYTES 16376
+#define SEGMENT_BYTES 16368
 #define SAVE_BATCH    256
 
 /* @needed: it has an event that later ones need, so it must be read before it is overwritten. */
 struct segment {
-	uint32_t size;
+	size_t size;
 	bool needed;
 	uint8_t records[SEGMENT_BYTES];
 };
@@ -95,23 +95,30 @@ static void remember(void *pasts, const struct evsched_event *event)
 		table_remove(pasts, past);
 }
 
+static void begin_segment(struct flight *flight)
+{
+	struct segment *segment = &flight->segments[++flight->newest % flight->count];
+
+	if (segment->needed)
+		read_segment(segment, remember, &flight->pasts);
+	segment->size = 0;
+	segment->needed = false;
+	trace_codec_reset(&flight->codec);
+}
+
 void flight_add(struct flight *flight, const struct evsched_event *events, size_t count)
 {
-	struct segment *segment = &flight->segments[flight->newest % flight->count];
+	while (count) {
+		struct segment *segment = &flight->segments[flight->newest % flight->count];
+		const size_t taken = trace_encode(&flight->codec, events, count, segment->records,
+						  &segment->size, SEGMENT_BYTES);
 
-	for (const struct evsched_event *event = events; event < events + count; event++) {
-		if (segment->size > SEGMENT_BYTES - TRACE_RECORD_MAX) {
-			segment = &flight->segments[++flight->newest % flight->count];
-			if (segment->needed)
-				read_segment(segment, remember, &flight->pasts);
-			segment->size = 0;
-			segment->needed = false;
-			trace_codec_reset(&flight->codec);
-		}
-		segment->needed |= is_needed(event);
-		segment->size = trace_encode(&flight->codec, event,
-					     segment->records + segment->size) -
-				segment->records;
+		for (const struct evsched_event *end = events + taken; events < end; events++)
+			if (is_needed(events))
+				segment->needed = true;
+		count -= taken;
+		if (count)
+			begin_segment(flight);
 	}
 }
 

@@ -103,16 +103,15 @@ int recorder_branch(struct recorder **recorder, struct recorder *root)
 void recorder_add(const struct evsched_event *events, size_t count, void *arg)
 {
 	struct recorder *recorder = arg;
-	uint8_t *start = recorder->block + sizeof(struct trace_block);
-	const struct evsched_event *end = events + count;
+	uint8_t *records = recorder->block + sizeof(struct trace_block);
 
-	while (events < end) {
-		uint8_t *next = start;
+	for (size_t done = 0; done < count;) {
+		size_t size = 0;
 
 		trace_codec_reset(&recorder->codec);
-		while (events < end && next <= start + TRACE_BLOCK_MAX - TRACE_RECORD_MAX)
-			next = trace_encode(&recorder->codec, events++, next);
-		put_block(recorder, TRACE_BLOCK_EVENTS, next - start);
+		done += trace_encode(&recorder->codec, events + done, count - done, records, &size,
+				     TRACE_BLOCK_MAX);
+		put_block(recorder, TRACE_BLOCK_EVENTS, size);
 	}
 }
 

@@ -35,25 +35,30 @@ static void end_stream(struct streams *streams, const struct stream *stream)
 	streams->error = streams->error ?: err;
 }
 
-void streams_add(const struct evsched_event *events, size_t count, void *arg)
+void streams_add_of_loop(const struct evsched_event *events, size_t count, struct streams *streams)
+{
+	struct stream *stream = count && !streams->error ? stream_of(streams, events->loop) : NULL;
+
+	if (!stream)
+		return;
+	recorder_add(events, count, stream->recorder);
+	streams->error = recorder_error(stream->recorder);
+	if (events[count - 1].type == TRACE_EV_STOP) {
+		end_stream(streams, stream);
+		table_remove(&streams->open, stream);
+	}
+}
+
+void streams_add(const struct evsched_event *events, size_t count, void *streams)
 {
 	const struct evsched_event *const end = events + count;
-	struct streams *streams = arg;
 
-	while (events < end && !streams->error) {
+	while (events < end) {
 		const struct evsched_event *first = events++;
-		struct stream *stream = stream_of(streams, first->loop);
 
-		if (!stream)
-			return;
 		while (events < end && events->loop == first->loop)
 			events++;
-		recorder_add(first, events - first, stream->recorder);
-		streams->error = recorder_error(stream->recorder);
-		if (events[-1].type == TRACE_EV_STOP) {
-			end_stream(streams, stream);
-			table_remove(&streams->open, stream);
-		}
+		streams_add_of_loop(first, events - first, streams);
 	}
 }
 

@@ -19,6 +19,9 @@ struct streams {
 /* An evsched_observer. A loop's stream ends with its TRACE_EV_STOP. */
 void streams_add(const struct evsched_event *events, size_t count, void *streams);
 
+/* The same, and cheaper, for events that are all of one loop. */
+void streams_add_of_loop(const struct evsched_event *events, size_t count, struct streams *streams);
+
 /* Closes the root too, and returns the first error. */
 int streams_close(struct streams *streams);
 
