@@ -3,10 +3,10 @@
 obj-m := evsched.o
 
 # hot.c includes the other sources.
-evsched-y := $(addprefix kmod/, alert.o hot.o loop.o loop_file.o main.o netlink.o netlink_info.o \
-	outbox.o quota.o reader.o registry.o watch.o watchdog.o)
-evsched-y += $(addprefix kmod/core/, frame.o idle.o item.o outbox.o policy.o queue.o ring.o settings.o \
-	store.o walk.o watch.o)
+evsched-y := $(addprefix kmod/, alert.o flight.o hot.o loop.o loop_file.o main.o memory.o \
+	netlink.o netlink_info.o outbox.o probe.o quota.o reader.o registry.o watch.o watchdog.o)
+evsched-y += $(addprefix kmod/core/, cancel.o config.o frame.o idle.o item.o line.o memory.o \
+	outbox.o policy.o queue.o ring.o settings.o walk.o)
 
 ccflags-y := -I$(src)/kmod -I$(src)/kmod/uapi
 

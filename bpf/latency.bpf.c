@@ -122,7 +122,7 @@ static long record_missed(__u32 step __attribute__((unused)), void *arg)
 }
 
 /* The end of a callback repeats its wait, so one tracepoint gives both times. */
-SEC("raw_tp/evsched_end")
+SEC("raw_tp/evsched_ran")
 int latency(const struct bpf_raw_tracepoint_args *ctx)
 {
 	struct latency_slot *slot;

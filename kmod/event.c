@@ -14,6 +14,8 @@ static void evs_printable_label(char *to, const char *from)
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
+#define CREATE_TRACE_POINTS
+#include "probe_trace.h"
 
 struct evs_view evs_current_view(const struct cred *cred)
 {
@@ -61,7 +63,10 @@ static inline void fire(const struct evs_loop *loop, const struct evsched_event 
 	case EVSCHED_EV_END:
 		trace_evsched_end(event, event->loop, event->kind,
 				  waited - min(waited, event->value), event->value,
-				  loop->core.started_period);
+				  loop->core.journal.started_period);
+		trace_evsched_ran(event, event->loop, event->kind,
+				  waited - min(waited, event->value), event->value,
+				  loop->core.journal.started_period);
 		break;
 	case EVSCHED_EV_CANCEL:
 		trace_evsched_cancel(event, event->loop, event->kind, waited, 0, 0);
@@ -104,15 +109,6 @@ void evs_host_event(struct evs_core *core, struct evsched_event *event, struct e
 		tell_readers(loop, event, *who);
 }
 
-bool evs_host_wants(struct evs_core *core, u8 type)
-{
-	if (evs_loop_of(core)->reader_count)
-		return true;
-	if (type == EVSCHED_EV_POST)
-		return evs_items_traced();
-	return type != EVSCHED_EV_START || trace_evsched_start_enabled();
-}
-
 bool evs_policy_attached(void)
 {
 	return trace_evsched_policy_enabled();
@@ -134,12 +130,11 @@ void evs_host_policy(struct evs_core *core, struct evsched_policy_ctx *ctx,
 /* @who is good for as long as the lock is held. */
 bool evs_describe_running(struct evs_loop *loop, struct evsched_event *event, struct evs_who *who)
 {
-	struct evs_body body;
+	struct evs_sender *sender;
 
-	if (loop->asleep || !evs_running(&loop->core, &body))
+	if (loop->core.asleep || !evs_running(&loop->core, event, &sender))
 		return false;
-	evs_describe(&loop->core, &body, EVSCHED_EV_RUNNING, event);
 	event->value = evs_running_for(loop);
-	*who = *evs_who_sent(loop, evs_sender_of(&body));
+	*who = *evs_who_sent(loop, sender);
 	return true;
 }

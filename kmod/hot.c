@@ -5,13 +5,16 @@
  */
 #include "core/enter.c"
 #include "core/event.c"
+#include "core/journal.c"
 #include "core/lease.c"
 #include "core/outside.c"
 #include "core/pick.c"
 #include "core/status.c"
 #include "core/submit.c"
+#include "core/watch.c"
 
 #include "enter.c"
 #include "port.c"
+#include "wake.c"
 /* Last, because it defines the tracepoints. */
 #include "event.c"

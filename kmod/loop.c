@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A loop's memory and its three ends: killed when the owner lets go of it, torn down once no
+ * A loop's beginning and its three ends: killed when the owner lets go of it, torn down once no
  * thread is inside, and freed with the last port or reader.
  */
 #include "loop.h"
@@ -8,43 +8,15 @@
 #include <linux/mm.h>
 #include <linux/random.h>
 #include <linux/slab.h>
-#include <linux/vmalloc.h>
 
-#define FIXED_BYTES (sizeof(struct evs_loop) + EVS_SHARED_PAGES * PAGE_SIZE)
-
-size_t evs_loop_bytes(const struct evs_loop *loop)
-{
-	const struct evs_core *core = &loop->core;
-	size_t chunks = DIV_ROUND_UP(core->capacity, EVS_CHUNK_ITEMS) +
-			(evs_reserve_complete(core) ? core->reserve_chunks : 0);
-
-	return FIXED_BYTES + loop->tables_size + chunks * sizeof(struct evs_chunk) +
-	       loop->watches * evs_watch_bytes();
-}
-
-/* Plain pages, because vmalloc_user() charges no cgroup. */
-static struct evsched_shared *alloc_shared(struct evs_loop *loop)
-{
-	for (unsigned int i = 0; i < EVS_SHARED_PAGES; i++) {
-		loop->pages[i] = alloc_page(EVS_GFP);
-		if (!loop->pages[i])
-			return NULL;
-	}
-	return vmap(loop->pages, EVS_SHARED_PAGES, VM_MAP, PAGE_KERNEL);
-}
-
-static void free_shared(struct evs_loop *loop)
-{
-	vunmap(loop->core.shared);
-	for (unsigned int i = 0; i < EVS_SHARED_PAGES && loop->pages[i]; i++)
-		__free_page(loop->pages[i]);
-}
+/* The journal counts from the start, so that recording a loop takes nothing from its user's others. */
+#define FIXED_BYTES (sizeof(struct evs_loop) + 2 * PAGE_SIZE + PAGE_ALIGN(EVS_JOURNAL_BYTES))
 
 static void free_loop(struct kref *refs)
 {
 	struct evs_loop *loop = container_of(refs, struct evs_loop, refs);
 
-	irq_work_sync(&loop->wake);
+	evs_stop_wakeups(loop);
 	evs_uncharge(loop->quota, EVS_LOOPS, 1);
 	evs_uncharge(loop->quota, EVS_BYTES, FIXED_BYTES);
 	evs_put_quota(loop->quota);
@@ -103,9 +75,9 @@ static void init_loop(struct evs_loop *loop, const struct cred *cred,
 	loop->thread = get_pid(task_pid(current));
 	loop->view = evs_current_view(cred);
 	loop->files = current->files;
-	loop->room = config->port_items;
+	loop->room = true;
 	loop->max_watches = config->max_watches;
-	loop->tables_size = PAGE_ALIGN(evs_tables_size(config));
+	loop->mapping_bytes = config->bytes;
 }
 
 /* The result is registered, and must be given to evs_release_loop(). */
@@ -117,74 +89,22 @@ struct evs_loop *evs_create_loop(const struct cred *cred, const struct evsched_c
 	if (IS_ERR(loop))
 		return loop;
 	init_loop(loop, cred, config);
-	loop->core.shared = alloc_shared(loop);
-	loop->tables = loop->core.shared ? evs_alloc(loop->quota, loop->tables_size) :
-					   ERR_PTR(-ENOMEM);
-	if (IS_ERR(loop->tables)) {
-		error = PTR_ERR(loop->tables);
-		free_shared(loop);
+	error = evs_init_memory(loop);
+	if (error) {
 		evs_put_loop(loop);
 		return ERR_PTR(error);
 	}
-	evs_init(&loop->core, config, loop->core.shared, loop->tables, get_random_u64());
+	evs_init(&loop->core, config, loop->core.shared, get_random_u64());
 	/* The first run has to enter, to start the watchdog. */
-	evs_arrived(&loop->core, EVS_SYNC);
+	evs_show(&loop->core, EVS_SYNC);
 
-	error = loop->name[0] ? evs_fill_reserve(loop) : 0;
+	error = loop->name[0] ? evs_change_memory(loop, evs_fill_reserve) : 0;
 	if (!error)
 		error = evs_register_loop(loop);
 	if (!error)
 		return loop;
 	evs_release_loop(loop);
 	return ERR_PTR(error);
-}
-
-/* Returns the capacity, which is short of @wanted if memory ran out on the way. */
-int evs_grow(struct evs_loop *loop, unsigned long wanted)
-{
-	struct evs_core *core = &loop->core;
-	u32 before = core->capacity;
-
-	lockdep_assert_held(&loop->owner_lock);
-	if (wanted > core->max_items)
-		return -EINVAL;
-	while (core->capacity < wanted) {
-		struct evs_chunk *chunk = evs_alloc(loop->quota, sizeof(*chunk));
-
-		if (IS_ERR(chunk))
-			return core->capacity > before ? core->capacity : PTR_ERR(chunk);
-		spin_lock_irq(&loop->lock);
-		evs_add_own_chunk(core, chunk);
-		spin_unlock_irq(&loop->lock);
-		cond_resched();
-	}
-	return core->capacity;
-}
-
-/* The owner pays for all that ports can post, so that a flood costs it nothing more. */
-int evs_fill_reserve(struct evs_loop *loop)
-{
-	struct evs_chunk *chunk = NULL;
-
-	for (;;) {
-		bool complete;
-
-		spin_lock_irq(&loop->lock);
-		if (chunk && !loop->dead && !evs_reserve_complete(&loop->core)) {
-			evs_add_reserve_chunk(&loop->core, chunk);
-			chunk = NULL;
-		}
-		complete = loop->dead || evs_reserve_complete(&loop->core);
-		spin_unlock_irq(&loop->lock);
-		if (complete)
-			break;
-		chunk = evs_alloc(loop->quota, sizeof(*chunk));
-		if (IS_ERR(chunk))
-			return PTR_ERR(chunk);
-		cond_resched();
-	}
-	evs_free(loop->quota, chunk, sizeof(*chunk));
-	return 0;
 }
 
 /* Frees the name and turns everybody away. A thread that is inside leaves. */
@@ -196,6 +116,7 @@ void evs_kill_loop(struct evs_loop *loop, int error)
 		evs_kick(&loop->core);
 		WRITE_ONCE(loop->dead, error);
 		evs_pass_on(loop);
+		evs_dismiss_line(&loop->core);
 		/* Teardown may have to wait for a thread that is stuck in a poll method. */
 		evs_wake(loop, EVS_WAKE_POLLERS | EVS_WAKE_PORTS);
 	}
@@ -214,6 +135,7 @@ void evs_tear_down(struct evs_loop *loop)
 	hrtimer_cancel(&loop->timer);
 	evs_stop_watchdog(loop);
 
+	mutex_lock(&loop->memory_lock);
 	spin_lock_irq(&loop->lock);
 	evs_update_time(loop);
 	while (evs_drop_all(core, &cursor))
@@ -222,15 +144,9 @@ void evs_tear_down(struct evs_loop *loop)
 	smp_store_release(&loop->finished, true);
 	for (u32 i = 0; i < loop->reader_count; i++)
 		evs_wake_reader(loop->readers[i]);
-	evs_wake(loop, EVS_WAKE_PORTS);
 	spin_unlock_irq(&loop->lock);
-
+	mutex_unlock(&loop->memory_lock);
 	evs_reap_watches(loop);
-	for (u32 place = 0; place < evs_chunk_places(core); place++) {
-		evs_free(loop->quota, core->chunks[place], sizeof(struct evs_chunk));
-		cond_resched();
-	}
-	evs_free(loop->quota, loop->tables, loop->tables_size);
 }
 
 /* The loop's file is gone, and with it every mapping. */
@@ -240,6 +156,6 @@ void evs_release_loop(struct evs_loop *loop)
 	mutex_lock(&loop->owner_lock);
 	evs_tear_down(loop);
 	mutex_unlock(&loop->owner_lock);
-	free_shared(loop);
+	evs_exit_memory(loop);
 	evs_put_loop(loop);
 }

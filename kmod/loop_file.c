@@ -5,7 +5,6 @@
 #include <linux/poll.h>
 #include <linux/seq_file.h>
 
-#include "compat.h"
 #include "loop.h"
 
 /* Of the one that kills and the one that is inside, whichever comes last tears down. */
@@ -28,11 +27,12 @@ int evs_check_loop_setting(u32 setting, u64 value)
 	return error;
 }
 
+/* A policy needs the loop to have its journal. */
 void evs_set_loop(struct evs_loop *loop, u32 setting, u64 value)
 {
 	evs_apply_setting(&loop->core, setting, value);
 	loop->had_policy = loop->core.settings[EVSCHED_SET_POLICY];
-	evs_update_observed(loop);
+	evs_update_recording(loop);
 	if (setting == EVSCHED_SET_LONG_TASK || setting == EVSCHED_SET_STARVED)
 		evs_retime_watchdog(loop);
 	evs_pass_on(loop);
@@ -46,6 +46,8 @@ static int set(struct evs_loop *loop, const struct evsched_set __user *arg)
 	if (copy_from_user(&request, arg, sizeof(request)))
 		return -EFAULT;
 	error = request.pad ? -EINVAL : evs_check_loop_setting(request.setting, request.value);
+	if (!error && request.setting == EVSCHED_SET_POLICY && request.value)
+		error = evs_change_memory(loop, evs_add_journal);
 	if (error)
 		return error;
 	spin_lock_irq(&loop->lock);
@@ -74,49 +76,48 @@ static int nudge(struct evs_loop *loop, unsigned int command, unsigned long arg)
 	return error;
 }
 
-/* Returns how many were cancelled. */
-int evs_cancel_in_loop(struct evs_loop *loop, u32 cursor, struct evs_cancel *request)
+int evs_cancel_in_loop(struct evs_loop *loop, u64 id, bool by_owner)
 {
-	spin_lock_irq(&loop->lock);
-	while (evs_alive(loop)) {
-		bool more = evs_cancel_ids(&loop->core, &cursor, request);
+	int error = -ENOENT;
 
+	spin_lock_irq(&loop->lock);
+	if (evs_alive(loop)) {
+		error = evs_cancel_id(&loop->core, id, by_owner);
 		evs_pass_on(loop);
-		if (!more)
-			break;
-		evs_relax(loop);
 	}
 	spin_unlock_irq(&loop->lock);
-	return request->cancelled;
+	return error;
 }
 
 static int cancel(struct evs_loop *loop, const u64 __user *arg)
 {
 	u64 id;
-	struct evs_cancel request = { .ids = &id, .count = 1, .by_owner = true };
 
-	if (copy_from_user(&id, arg, sizeof(id)))
-		return -EFAULT;
-	return evs_cancel_in_loop(loop, EVS_WALK_SENT, &request) ? 0 : -ENOENT;
+	return copy_from_user(&id, arg, sizeof(id)) ? -EFAULT : evs_cancel_in_loop(loop, id, true);
 }
 
-static int pending(struct evs_loop *loop, unsigned long slot)
+static noinline int grow(struct evs_loop *loop, unsigned long slots)
 {
 	int error;
 
-	spin_lock_irq(&loop->lock);
-	error = loop->dead ?: evs_slot_pending(&loop->core, slot) ? 0 : -ENOENT;
-	spin_unlock_irq(&loop->lock);
+	mutex_lock(&loop->memory_lock);
+	error = evs_grow(&loop->core, slots);
+	mutex_unlock(&loop->memory_lock);
+	evs_plan_shrink(loop);
 	return error;
 }
 
 static noinline int watch(struct evs_loop *loop, const struct evsched_watch __user *arg)
 {
 	struct evsched_watch request;
+	int error;
 
 	if (copy_from_user(&request, arg, sizeof(request)))
 		return -EFAULT;
-	return evs_check_watch(&request) ?: evs_watch_file(loop, &request);
+	mutex_lock(&loop->memory_lock);
+	error = evs_check_watch(&loop->core, &request);
+	mutex_unlock(&loop->memory_lock);
+	return error ?: evs_watch_file(loop, &request);
 }
 
 static __always_inline long run_alone(struct evs_loop *loop, unsigned int command,
@@ -130,12 +131,10 @@ static __always_inline long run_alone(struct evs_loop *loop, unsigned int comman
 		return READ_ONCE(loop->dead) ?: -EBUSY;
 	if (command == EVSCHED_IOC_ENTER)
 		result = evs_enter_loop(loop, arg);
-	else if (command == EVSCHED_IOC_START)
-		result = evs_report_start(loop, arg);
 	else if (loop->finished)
 		result = loop->dead;
 	else if (command == EVSCHED_IOC_GROW)
-		result = evs_grow(loop, arg);
+		result = grow(loop, arg);
 	else if (command == EVSCHED_IOC_WATCH)
 		result = watch(loop, (const void __user *)arg);
 	else
@@ -151,13 +150,10 @@ static __always_inline long run_alone(struct evs_loop *loop, unsigned int comman
 static noinline long other_ioctl(struct evs_loop *loop, unsigned int command, unsigned long arg)
 {
 	switch (command) {
-	case EVSCHED_IOC_START:
 	case EVSCHED_IOC_GROW:
 	case EVSCHED_IOC_WATCH:
 	case EVSCHED_IOC_CANCEL:
 		return run_alone(loop, command, arg);
-	case EVSCHED_IOC_PENDING:
-		return pending(loop, arg);
 	case EVSCHED_IOC_SET:
 		return set(loop, (const void __user *)arg);
 	case EVSCHED_IOC_VSYNC:
@@ -174,28 +170,27 @@ static noinline long other_ioctl(struct evs_loop *loop, unsigned int command, un
 static long loop_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
 	struct evs_loop *loop = file->private_data;
+	long result;
 
 	if (unlikely(current->files != loop->files))
 		return -EPERM;
 	if (likely(command == EVSCHED_IOC_ENTER))
 		return run_alone(loop, EVSCHED_IOC_ENTER, arg);
-	return other_ioctl(loop, command, arg);
+	result = other_ioctl(loop, command, arg);
+	return result == -ENOSPC && evs_reclaim(loop->owner.uid) ? other_ioctl(loop, command, arg) :
+								   result;
 }
 
 static int loop_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct evs_loop *loop = file->private_data;
-	unsigned long count = EVS_SHARED_PAGES;
 
 	if (current->files != loop->files)
 		return -EPERM;
 	/* A dead owner's table may have been freed, and its address reused. */
 	if (READ_ONCE(loop->dead))
 		return -EPIPE;
-	if (!(vma->vm_flags & VM_SHARED) || vma->vm_pgoff || vma_pages(vma) != count)
-		return -EINVAL;
-	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND);
-	return vm_insert_pages(vma, vma->vm_start, loop->pages, &count);
+	return evs_map_loop(loop, vma);
 }
 
 /* Takes no lock: an epoll that holds this file may be polled by the loop itself. */
@@ -204,11 +199,11 @@ static __poll_t loop_poll(struct file *file, poll_table *table)
 	struct evs_loop *loop = file->private_data;
 
 	poll_wait(file, &loop->poll_wait, table);
-	/* Pairs with wq_has_sleeper() in evs_pass_on(). */
+	/* Pairs with wq_has_sleeper() in wake.c. */
 	smp_mb();
 	if (READ_ONCE(loop->dead))
 		return EPOLLHUP;
-	return READ_ONCE(loop->readable) ? EPOLLIN | EPOLLRDNORM : 0;
+	return READ_ONCE(loop->readable) || READ_ONCE(loop->rang) ? EPOLLIN | EPOLLRDNORM : 0;
 }
 
 /*
@@ -236,7 +231,20 @@ static void loop_show_fdinfo(struct seq_file *out, struct file *file)
 {
 	u64 ran[EVSCHED_KINDS] = {}, waiting[EVSCHED_KINDS] = {}, ran_sum = 0, waiting_sum = 0;
 	struct evs_loop *loop = file->private_data;
-	bool alive = evs_count_items(loop, ran, waiting);
+	u32 ports, readers, watches;
+	bool alive, recorded;
+	u64 enters;
+
+	spin_lock_irq(&loop->lock);
+	alive = evs_alive(loop);
+	if (alive)
+		evs_count(&loop->core, ran, waiting);
+	enters = loop->core.counters.enters;
+	recorded = evs_recorded(&loop->core);
+	ports = loop->ports;
+	readers = loop->reader_count;
+	watches = loop->watches;
+	spin_unlock_irq(&loop->lock);
 
 	for (unsigned int kind = 0; kind < EVSCHED_KINDS; kind++) {
 		ran_sum += ran[kind];
@@ -245,38 +253,10 @@ static void loop_show_fdinfo(struct seq_file *out, struct file *file)
 	seq_printf(out, "evsched-loop:\t%llu\nevsched-name:\t%s\n", loop->id, loop->name);
 	seq_printf(out, "evsched-alive:\t%d\n", alive);
 	seq_printf(out, "evsched-ran:\t%llu\nevsched-waiting:\t%llu\n", ran_sum, waiting_sum);
-
-	spin_lock_irq(&loop->lock);
-	seq_printf(out, "evsched-enters:\t%llu\nevsched-observed:\t%d\n", loop->enters,
-		   loop->core.observed);
-	seq_printf(out, "evsched-ports:\t%u\nevsched-readers:\t%u\nevsched-watches:\t%u\n",
-		   loop->ports, loop->reader_count, loop->watches);
-	seq_printf(out, "evsched-memory:\t%zu\n", loop->dead ? 0 : evs_loop_bytes(loop));
-	spin_unlock_irq(&loop->lock);
-}
-
-static void count_unsent(struct evs_core *core, const struct evs_pending *pending, void *arg)
-{
-	u64 *waiting = arg;
-
-	waiting[pending->body->kind]++;
-}
-
-/* Says whether the loop lived to the end of the count. */
-bool evs_count_items(struct evs_loop *loop, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHED_KINDS])
-{
-	u32 cursor = 0;
-	bool alive;
-
-	spin_lock_irq(&loop->lock);
-	alive = evs_alive(loop);
-	if (alive)
-		evs_count(&loop->core, ran, waiting);
-	/* One hold, so that nothing is counted on both sides. The pool's size is fixed. */
-	while (alive && cursor < EVS_WALK_SENT)
-		evs_walk(&loop->core, &cursor, count_unsent, waiting);
-	spin_unlock_irq(&loop->lock);
-	return alive;
+	seq_printf(out, "evsched-enters:\t%llu\nevsched-observed:\t%d\n", enters, recorded);
+	seq_printf(out, "evsched-ports:\t%u\nevsched-readers:\t%u\nevsched-watches:\t%u\n", ports,
+		   readers, watches);
+	seq_printf(out, "evsched-memory:\t%zu\n", evs_loop_bytes(loop));
 }
 
 const struct file_operations evs_loop_fops = {

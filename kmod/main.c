@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The module and its device, which hands out loops, ports and readers. */
+/* The module and its device, which hands out loops, ports, readers and probes. */
 #include <linux/anon_inodes.h>
 #include <linux/capability.h>
 #include <linux/compat.h>
+#include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
@@ -10,7 +11,26 @@
 #include "loop.h"
 #include "family.h"
 
-static int create(const struct cred *cred, const struct evsched_create __user *arg)
+/* The loop's file has an address space of its own, in place of the one that all anonymous files share. */
+static int install(struct evs_loop *loop)
+{
+	int fd = get_unused_fd_flags(O_CLOEXEC);
+	struct file *file;
+
+	if (fd < 0)
+		return fd;
+	file = anon_inode_getfile("[evsched-loop]", &evs_loop_fops, loop, O_RDWR);
+	if (IS_ERR(file)) {
+		put_unused_fd(fd);
+		return PTR_ERR(file);
+	}
+	loop->mapping.host = file_inode(file);
+	file->f_mapping = &loop->mapping;
+	fd_install(fd, file);
+	return fd;
+}
+
+static int create(const struct cred *cred, struct evsched_create __user *arg)
 {
 	struct evsched_create config;
 	struct evs_loop *loop;
@@ -21,10 +41,14 @@ static int create(const struct cred *cred, const struct evsched_create __user *a
 	result = evs_check_config(&config);
 	if (result)
 		return result;
+	if (put_user(config.bytes, &arg->bytes))
+		return -EFAULT;
 	loop = evs_create_loop(cred, &config);
+	if (loop == ERR_PTR(-ENOSPC) && evs_reclaim(cred->euid))
+		loop = evs_create_loop(cred, &config);
 	if (IS_ERR(loop))
 		return PTR_ERR(loop);
-	result = anon_inode_getfd("[evsched-loop]", &evs_loop_fops, loop, O_RDWR | O_CLOEXEC);
+	result = install(loop);
 	if (result < 0)
 		evs_release_loop(loop);
 	return result;
@@ -72,9 +96,10 @@ int evs_open_on(struct evs_loop *own, const struct cred *cred, unsigned int comm
 		return -ENOENT;
 
 	if (command == EVSCHED_IOC_READER)
-		result = evs_open_reader(loop, cred, request.flags, request.bytes);
+		result = evs_open_reader(loop, cred, &request, own);
 	else if (own)
-		result = evs_fill_reserve(loop) ?: evs_open_port(loop, request.flags);
+		result = evs_change_memory(loop, evs_fill_reserve) ?:
+				 evs_open_port(loop, request.flags);
 	else
 		result = loop->name[0] ? evs_open_port(loop, request.flags) : -ENOENT;
 	if (own)
@@ -89,7 +114,9 @@ static long device_ioctl(struct file *file, unsigned int command, unsigned long 
 	case EVSCHED_IOC_VERSION:
 		return EVSCHED_ABI_VERSION;
 	case EVSCHED_IOC_CREATE:
-		return create(file->f_cred, (const void __user *)arg);
+		return create(file->f_cred, (void __user *)arg);
+	case EVSCHED_IOC_PROBE:
+		return evs_open_probe((const void __user *)arg);
 	case EVSCHED_IOC_PORT:
 	case EVSCHED_IOC_READER:
 		return evs_open_on(NULL, file->f_cred, command, (const void __user *)arg);
@@ -114,10 +141,13 @@ static struct miscdevice device = {
 
 static int __init evsched_init(void)
 {
-	int error = evs_watchdog_init();
+	int error = evs_wake_init();
 
 	if (error)
 		return error;
+	error = evs_watchdog_init();
+	if (error)
+		goto wake_exit;
 	error = evs_netlink_init();
 	if (error)
 		goto watchdog_exit;
@@ -128,15 +158,18 @@ static int __init evsched_init(void)
 	evs_netlink_exit();
 watchdog_exit:
 	evs_watchdog_exit();
+wake_exit:
+	evs_wake_exit();
 	return error;
 }
 
-/* Every loop, port and reader has a file that pins the module, so none is left. */
+/* Every loop, port, reader and probe has a file that pins the module, so none is left. */
 static void __exit evsched_exit(void)
 {
 	misc_deregister(&device);
 	evs_netlink_exit();
 	evs_watchdog_exit();
+	evs_wake_exit();
 }
 
 module_init(evsched_init);

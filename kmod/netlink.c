@@ -2,7 +2,6 @@
 /* The generic netlink family. Anyone can send to it, so every request checks who asks. */
 #include "family.h"
 
-#include <linux/sort.h>
 #include <net/sock.h>
 
 #define INFO_SIZE 2048
@@ -96,7 +95,7 @@ static struct evs_loop *find_loop(const struct evs_caller *caller, struct genl_i
 static int set_settings(struct evs_loop *loop, struct genl_info *info)
 {
 	const struct nlattr *attr;
-	u64 values[ARRAY_SIZE(settings_policy)];
+	u64 values[ARRAY_SIZE(settings_policy)] = {};
 	unsigned long given = 0;
 	int rest, setting, error = 0;
 
@@ -108,6 +107,8 @@ static int set_settings(struct evs_loop *loop, struct genl_info *info)
 		values[nla_type(attr)] = nla_get_u64(attr);
 		__set_bit(nla_type(attr), &given);
 	}
+	if (values[EVSCHED_SET_POLICY] && evs_change_memory(loop, evs_add_journal) == -ENOMEM)
+		return -ENOMEM;
 	spin_lock_irq(&loop->lock);
 	if (evs_alive(loop))
 		for_each_set_bit(setting, &given, ARRAY_SIZE(values))
@@ -118,40 +119,28 @@ static int set_settings(struct evs_loop *loop, struct genl_info *info)
 	return error;
 }
 
-static int by_value(const void *first, const void *second)
-{
-	u64 a = *(const u64 *)first, b = *(const u64 *)second;
-
-	return a < b ? -1 : a > b;
-}
-
 /* The reply has its room already, so nothing fails once an item is cancelled. */
 static int cancel_items(struct sk_buff *reply, struct evs_loop *loop, struct genl_info *info)
 {
 	const struct nlattr *given = info->attrs[EVSCHED_A_ITEM_IDS];
-	struct evs_cancel request = {};
 	u32 kept = 0;
 	int error;
+	u64 *ids;
 
 	if (GENL_REQ_ATTR_CHECK(info, EVSCHED_A_ITEM_IDS)) {
 		GENL_SET_ERR_MSG(info, "no ids were given");
 		return -EINVAL;
 	}
-	request.ids = kmemdup(nla_data(given), nla_len(given), EVS_GFP);
-	if (!request.ids)
+	ids = kmemdup(nla_data(given), nla_len(given), EVS_GFP);
+	if (!ids)
 		return -ENOMEM;
-	for (u32 i = 0; i < nla_len(given) / sizeof(u64); i++)
-		if (request.ids[i] < EVSCHED_ID_CANCELLED)
-			request.ids[request.count++] = request.ids[i];
-	sort(request.ids, request.count, sizeof(u64), by_value, NULL);
-
-	evs_cancel_in_loop(loop, 0, &request);
-	for (u32 i = 0; i < request.count; i++)
-		if (request.ids[i] & EVSCHED_ID_CANCELLED)
-			request.ids[kept++] = request.ids[i] & ~EVSCHED_ID_CANCELLED;
-	error = nla_put_64bit(reply, EVSCHED_A_ITEM_IDS, kept * sizeof(u64), request.ids,
-			      EVSCHED_A_PAD);
-	kfree(request.ids);
+	for (u32 i = 0; i < nla_len(given) / sizeof(u64); i++) {
+		if (!evs_cancel_in_loop(loop, ids[i], false))
+			ids[kept++] = ids[i];
+		cond_resched();
+	}
+	error = nla_put_64bit(reply, EVSCHED_A_ITEM_IDS, kept * sizeof(u64), ids, EVSCHED_A_PAD);
+	kfree(ids);
 	return error;
 }
 

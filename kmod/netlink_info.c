@@ -21,7 +21,7 @@ struct selection {
 	const struct evs_view *view;
 	u32 count;
 	bool cut;
-	struct evsched_event items[EVSCHED_PENDING_MAX + EVS_CHUNK_ITEMS];
+	struct evsched_event items[EVSCHED_PENDING_MAX + EVSCHED_WINDOW_SLOTS];
 };
 
 int evs_put_identity(struct sk_buff *message, const struct evs_loop *loop,
@@ -59,10 +59,10 @@ static void read_counters(struct evs_loop *loop, u64 *counters)
 	counters[EVSCHED_C_FRAMES] = core->frames.open.number;
 	counters[EVSCHED_C_MISSED_FRAMES] = evs_missed_frames(core);
 	counters[EVSCHED_C_MISSED_BEATS] = core->counters.missed_beats;
-	counters[EVSCHED_C_ENTERS] = loop->enters;
+	counters[EVSCHED_C_ENTERS] = core->counters.enters;
 	counters[EVSCHED_C_SLEEPS] = loop->sleeps;
-	counters[EVSCHED_C_SLEPT_NS] = loop->slept_ns + (loop->asleep ? now - loop->slept_at : 0);
-	counters[EVSCHED_C_TIMER_IRQS] = loop->timer_irqs;
+	counters[EVSCHED_C_SLEPT_NS] = loop->slept_ns + (core->asleep ? now - loop->slept_at : 0);
+	counters[EVSCHED_C_TIMER_IRQS] = READ_ONCE(loop->timer_irqs);
 	counters[EVSCHED_C_WATCHDOG_RUNS] = loop->watchdog.runs;
 	counters[EVSCHED_C_ALERTS] = loop->watchdog.alerts;
 	counters[EVSCHED_C_PORTS] = loop->ports;
@@ -70,22 +70,23 @@ static void read_counters(struct evs_loop *loop, u64 *counters)
 	counters[EVSCHED_C_WATCHES] = loop->watches;
 	counters[EVSCHED_C_MEMORY] = evs_loop_bytes(loop);
 	counters[EVSCHED_C_MAX_ITEMS] = core->max_items;
-	counters[EVSCHED_C_PORT_ITEMS] = core->port_items;
+	counters[EVSCHED_C_PORT_ITEMS] = core->ports.quota;
 }
 
 static bool read_info(struct evs_loop *loop, const struct evs_view *view, struct info *info)
 {
-	bool alive = evs_count_items(loop, info->ran, info->waiting);
+	bool alive;
 
 	spin_lock_irq(&loop->lock);
-	alive = alive && evs_alive(loop);
+	alive = evs_alive(loop);
 	if (alive) {
+		evs_count(&loop->core, info->ran, info->waiting);
 		memcpy(info->settings, loop->core.settings, sizeof(info->settings));
 		read_counters(loop, info->counters);
 		info->now = evs_time_in(loop, loop->core.now, view);
 		info->state = evs_loop_state(loop);
 		info->tid = pid_nr_ns(loop->thread, view->pid_ns);
-		info->observed = loop->core.observed;
+		info->observed = evs_recorded(&loop->core);
 		info->is_running = evs_describe_running(loop, &info->running, &info->who);
 		get_pid(info->who.pid);
 	}
@@ -141,32 +142,25 @@ static int by_age(const void *first, const void *second)
 	return a->id < b->id ? -1 : a->id > b->id;
 }
 
-static void consider(struct evs_core *core, const struct evs_pending *pending, void *arg)
+static void consider(struct evs_core *core, struct evsched_event *waiting,
+		     struct evs_sender *sender, void *arg)
 {
 	struct evs_loop *loop = evs_loop_of(core);
 	struct selection *selection = arg;
 	struct evsched_event *item = &selection->items[selection->count];
 
-	evs_describe(core, pending->body, EVSCHED_EV_WAITING, item);
+	*item = *waiting;
 	item->payload = 0;
-	evs_translate(loop, item, evs_who_sent(loop, evs_sender_of(pending->body)),
-		      selection->view);
+	evs_translate(loop, item, evs_who_sent(loop, sender), selection->view);
 	if (!selection->cut || by_age(item, &selection->items[EVSCHED_PENDING_MAX - 1]) < 0)
 		selection->count++;
 }
 
-/* An item that the library sent during the walk has been seen twice. */
 static void keep_oldest(struct selection *selection)
 {
-	struct evsched_event *items = selection->items;
-	u32 kept = 0;
-
-	sort(items, selection->count, sizeof(*items), by_age, NULL);
-	for (u32 i = 0; i < selection->count; i++)
-		if (!kept || items[i].id != items[kept - 1].id)
-			items[kept++] = items[i];
-	selection->cut |= kept > EVSCHED_PENDING_MAX;
-	selection->count = min_t(u32, kept, EVSCHED_PENDING_MAX);
+	sort(selection->items, selection->count, sizeof(selection->items[0]), by_age, NULL);
+	selection->cut |= selection->count > EVSCHED_PENDING_MAX;
+	selection->count = min_t(u32, selection->count, EVSCHED_PENDING_MAX);
 }
 
 int evs_put_pending(struct sk_buff *message, struct evs_loop *loop, const struct evs_view *view)

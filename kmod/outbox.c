@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The mapping of a port: one page for each sending process, which pays for it. */
-#include <linux/capability.h>
+/* The mapping of a port: an outbox for each sending process, which pays for it. */
 #include <linux/slab.h>
 
 #include "compat.h"
 #include "loop.h"
 
-static_assert(sizeof(struct evsched_outbox) <= PAGE_SIZE);
+#define ORDER get_order(sizeof(struct evsched_outbox))
 
 /* Its areas hold the port's file, and so the loop. */
 struct evs_mapped_outbox {
@@ -15,15 +14,6 @@ struct evs_mapped_outbox {
 	struct evs_loop *loop;
 	struct page *page;
 };
-
-/* A post from an outbox has the uid of the call that opened it, which must still be true. */
-bool evs_uid_is_fixed(void)
-{
-	const struct cred *cred = current_cred();
-
-	return uid_eq(cred->euid, cred->uid) && uid_eq(cred->euid, cred->suid) &&
-	       !cap_raised(cred->cap_permitted, CAP_SETUID);
-}
 
 static void free_outbox(struct evs_mapped_outbox *outbox)
 {
@@ -89,16 +79,18 @@ int evs_map_outbox(struct evs_loop *loop, struct evs_port *port, struct vm_area_
 	struct evs_mapped_outbox *outbox;
 	int error;
 
-	if (!(vma->vm_flags & VM_SHARED) || vma->vm_pgoff || vma_pages(vma) != 1)
+	if (!(vma->vm_flags & VM_SHARED) || vma->vm_pgoff || vma_pages(vma) != 1 << ORDER)
 		return -EINVAL;
 	outbox = kmalloc(sizeof(*outbox), EVS_GFP);
 	if (!outbox)
 		return -ENOMEM;
 	kref_init(&outbox->areas);
 	outbox->loop = loop;
-	outbox->page = alloc_page(EVS_GFP);
+	outbox->page = alloc_pages(EVS_GFP | __GFP_COMP, ORDER);
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND);
-	error = outbox->page ? vm_insert_page(vma, vma->vm_start, outbox->page) : -ENOMEM;
+	error = outbox->page ? 0 : -ENOMEM;
+	for (unsigned int i = 0; !error && i < 1 << ORDER; i++)
+		error = vm_insert_page(vma, vma->vm_start + i * PAGE_SIZE, outbox->page + i);
 	if (!error)
 		error = attach(outbox, port);
 	if (error) {

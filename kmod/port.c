@@ -10,34 +10,60 @@
 #include "compat.h"
 #include "loop.h"
 
-/* A process that is further down than this counts as a new sender, whose keys merge afresh. */
-#define RECENT_SENDERS 32
-
 /* All under loop->lock. It outlives its file while it has items pending. */
 struct evs_port {
 	struct evs_loop *loop;
 	struct evsched_results results;
 	struct evs_port_sender *latest; /* the port is one of its users */
-	struct list_head senders; /* most recent first */
+	struct rb_root senders;
+	wait_queue_head_t drained; /* nobody polls this one */
 	bool closed;
 	struct evsched_message *spare_batch; /* a buffer, taken and returned with xchg() */
 };
 
+struct port_waiter {
+	struct evs_waiter core;
+	struct task_struct *task;
+};
+
+static struct evs_port_sender *sender_of(struct evs_sender *sender)
+{
+	return container_of(sender, struct evs_port_sender, core);
+}
+
 static void free_sender(struct evs_port_sender *sender)
 {
-	list_del(&sender->link);
 	put_pid(sender->who.pid);
 	kfree(sender);
 }
 
 void evs_host_sender_unused(struct evs_core *core, struct evs_sender *unused)
 {
-	struct evs_port_sender *sender = container_of(unused, struct evs_port_sender, core);
+	struct evs_port_sender *sender = sender_of(unused);
 	struct evs_port *port = sender->port;
 
+	rb_erase(&sender->node, &port->senders);
 	free_sender(sender);
-	if (port->closed && list_empty(&port->senders))
+	if (port->closed && RB_EMPTY_ROOT(&port->senders))
 		kfree(port);
+}
+
+void evs_host_port_eased(struct evs_core *core, struct evs_sender *sender)
+{
+	struct evs_port *port = sender_of(sender)->port;
+	struct evs_loop *loop = evs_loop_of(core);
+
+	/* Its waiters look at the count under the loop's lock, which orders this test. */
+	if (!port->results.pending && waitqueue_active(&port->drained))
+		wake_up_all(&port->drained);
+	/* Pairs with the barrier in port_poll(). */
+	if (!loop->room && wq_has_sleeper(&loop->port_wait))
+		evs_wake(loop, EVS_WAKE_PORTS);
+}
+
+void evs_host_call_waiter(struct evs_core *core, struct evs_waiter *waiter)
+{
+	wake_up_process(container_of(waiter, struct port_waiter, core)->task);
 }
 
 static bool is_current(const struct evs_port_sender *sender)
@@ -49,7 +75,6 @@ static void make_latest(struct evs_port *port, struct evs_port_sender *sender)
 {
 	struct evs_port_sender *before = port->latest;
 
-	list_move(&sender->link, &port->senders);
 	sender->core.users++;
 	port->latest = sender;
 	if (before)
@@ -63,7 +88,6 @@ static struct evs_port_sender *new_sender(struct evs_port *port)
 
 	if (!sender)
 		return NULL;
-	INIT_LIST_HEAD(&sender->link);
 	sender->port = port;
 	sender->who = (struct evs_who){ get_pid(task_tgid(current)), current_euid() };
 	sender->core.results = &port->results;
@@ -75,39 +99,46 @@ static struct evs_port_sender *new_sender(struct evs_port *port)
 	return sender;
 }
 
-static bool find_sender(struct evs_port *port)
+static int compare_with_current(const void *unused, const struct rb_node *node)
 {
-	struct evs_port_sender *sender;
-	unsigned int seen = 0;
+	const struct evs_who *who = &rb_entry(node, struct evs_port_sender, node)->who;
 
-	list_for_each_entry(sender, &port->senders, link) {
-		if (is_current(sender)) {
-			make_latest(port, sender);
-			return true;
-		}
-		if (++seen == RECENT_SENDERS)
-			break;
-	}
-	return false;
+	if (who->pid != task_tgid(current))
+		return task_tgid(current) < who->pid ? -1 : 1;
+	return uid_eq(current_euid(), who->uid) ? 0 : uid_lt(current_euid(), who->uid) ? -1 : 1;
+}
+
+static int compare_new(struct rb_node *new, const struct rb_node *node)
+{
+	return compare_with_current(NULL, node);
 }
 
 /* Makes the calling process the port's latest sender. */
 static noinline int switch_sender(struct evs_port *port) __must_hold(&port->loop->lock)
 {
+	struct rb_node *known = rb_find(NULL, &port->senders, compare_with_current);
+	struct evs_loop *loop = port->loop;
 	struct evs_port_sender *sender;
 
-	if (find_sender(port))
-		return 0;
-	spin_unlock_irq(&port->loop->lock);
-	sender = new_sender(port);
-	spin_lock_irq(&port->loop->lock);
-	if (!sender)
-		return -ENOMEM;
-	/* Another of its threads may have been faster. */
-	if (find_sender(port))
-		free_sender(sender);
-	else
-		make_latest(port, sender);
+	if (!known) {
+		/* Counted first, so that the reserve grows by its share. It can do without one. */
+		loop->core.ports.senders++;
+		spin_unlock_irq(&loop->lock);
+		sender = new_sender(port);
+		if (evs_reserve_short(&loop->core))
+			evs_change_memory(loop, evs_fill_reserve);
+		spin_lock_irq(&loop->lock);
+		/* Another of its threads may have been faster. */
+		known = sender ? rb_find_add(&sender->node, &port->senders, compare_new) : NULL;
+		loop->core.ports.senders -= known || !sender;
+		if (!sender)
+			return -ENOMEM;
+		if (known)
+			free_sender(sender);
+		else
+			known = &sender->node;
+	}
+	make_latest(port, rb_entry(known, struct evs_port_sender, node));
 	return 0;
 }
 
@@ -131,14 +162,43 @@ static inline int deliver(struct evs_loop *loop, struct evs_port_sender *sender,
 	if (outbox && outbox->first_id)
 		evs_close_outbox(core, outbox);
 	error = evs_send(core, &sender->core, messages, count, sender->shift);
-	if (backlog && outbox && count == 1 && !error && evs_uid_is_fixed())
+	if (backlog && outbox && count == 1 && !error)
 		evs_open_outbox(core, outbox);
 	evs_pass_on(loop);
 	return error;
 }
 
-static inline int try_send(struct evs_port *port, struct evsched_message *messages, u32 count)
+static noinline int deliver_in_turn(struct evs_loop *loop, struct evs_port_sender *sender,
+				    struct evsched_message *messages, u32 count)
+	__must_hold(&loop->lock)
 {
+	struct port_waiter waiter = { { .sender = &sender->core, .count = count }, current };
+	struct evs_core *core = &loop->core;
+	int error = -EAGAIN;
+
+	sender->core.users++;
+	while (error == -EAGAIN) {
+		evs_join_line(core, &waiter.core);
+		while (core->ports.called != &waiter.core && !signal_pending(current)) {
+			set_current_state(TASK_INTERRUPTIBLE);
+			spin_unlock_irq(&loop->lock);
+			schedule();
+			spin_lock_irq(&loop->lock);
+		}
+		if (core->ports.called != &waiter.core)
+			error = -ERESTARTSYS;
+		else
+			error = evs_accepting(loop) ? deliver(loop, sender, messages, count) :
+						      -EPIPE;
+	}
+	evs_leave_line(core, &waiter.core, !error);
+	evs_put_sender(core, &sender->core);
+	return error;
+}
+
+static inline int try_send(struct file *file, struct evsched_message *messages, u32 count)
+{
+	struct evs_port *port = file->private_data;
 	struct evs_loop *loop = port->loop;
 	struct evs_port_sender *sender;
 	int error = -ENOMEM;
@@ -147,33 +207,14 @@ static inline int try_send(struct evs_port *port, struct evsched_message *messag
 	sender = evs_current_sender(port);
 	if (likely(sender))
 		error = evs_accepting(loop) ? deliver(loop, sender, messages, count) : -EPIPE;
+	if (unlikely(error == -EAGAIN)) {
+		if (file->f_flags & O_NONBLOCK)
+			loop->core.counters.refused += count;
+		else
+			error = deliver_in_turn(loop, sender, messages, count);
+	}
 	spin_unlock_irq(&loop->lock);
 	return error;
-}
-
-static bool has_room(struct evs_loop *loop, u32 count)
-{
-	bool enough;
-
-	spin_lock_irq(&loop->lock);
-	enough = loop->dead || loop->room >= count;
-	if (!enough)
-		loop->room_wanted = min(loop->room_wanted, count);
-	spin_unlock_irq(&loop->lock);
-	return enough;
-}
-
-static noinline int wait_for_room(struct file *file, u32 count)
-{
-	struct evs_port *port = file->private_data;
-	struct evs_loop *loop = port->loop;
-
-	if (!(file->f_flags & O_NONBLOCK))
-		return wait_event_interruptible(loop->port_wait, has_room(loop, count));
-	spin_lock_irq(&loop->lock);
-	loop->core.counters.refused += count;
-	spin_unlock_irq(&loop->lock);
-	return -EAGAIN;
 }
 
 static __always_inline int write_ids(struct evsched_message __user *target,
@@ -199,13 +240,7 @@ static __always_inline int send(struct file *file, struct evsched_message *messa
 		return -EFAULT;
 	/* Find out before anything is accepted whether the ids can be written back. */
 	error = evs_check_messages(messages, count) ?: write_ids(source, messages, count);
-	while (!error) {
-		error = try_send(file->private_data, messages, count);
-		if (likely(error != -EAGAIN))
-			break;
-		error = wait_for_room(file, count);
-	}
-	return error ?: write_ids(source, messages, count);
+	return error ?: try_send(file, messages, count) ?: write_ids(source, messages, count);
 }
 
 static __flatten int send_one(struct file *file, struct evsched_message __user *arg)
@@ -259,7 +294,7 @@ static noinline int report(struct evs_port *port, bool wait, struct evsched_resu
 	struct evsched_results results;
 
 	if (!get_results(port, &results, wait) && wait &&
-	    wait_event_interruptible(port->loop->port_wait, get_results(port, &results, false)))
+	    wait_event_interruptible(port->drained, get_results(port, &results, false)))
 		return -ERESTARTSYS;
 	return copy_to_user(arg, &results, sizeof(results)) ? -EFAULT : 0;
 }
@@ -281,14 +316,18 @@ static long port_ioctl(struct file *file, unsigned int command, unsigned long ar
 
 static __poll_t port_poll(struct file *file, poll_table *table)
 {
-	struct evs_loop *loop = ((struct evs_port *)file->private_data)->loop;
+	struct evs_port *port = file->private_data;
+	struct evs_loop *loop = port->loop;
 
 	poll_wait(file, &loop->port_wait, table);
-	/* Pairs with wq_has_sleeper() in evs_pass_on(). */
+	/* Pairs with wq_has_sleeper() in wake.c and above. */
 	smp_mb();
 	if (READ_ONCE(loop->dead))
 		return EPOLLHUP | EPOLLERR;
-	return READ_ONCE(loop->room) ? EPOLLOUT | EPOLLWRNORM : 0;
+	/* A count that falls below the share just now is followed by a wake-up. */
+	if (READ_ONCE(loop->room) || data_race(port->results.pending) < loop->core.ports.share)
+		return EPOLLOUT | EPOLLWRNORM;
+	return 0;
 }
 
 static int port_mmap(struct file *file, struct vm_area_struct *vma)
@@ -353,7 +392,7 @@ int evs_open_port(struct evs_loop *loop, u32 flags)
 	if (!port)
 		return -ENOMEM;
 	port->loop = loop;
-	INIT_LIST_HEAD(&port->senders);
+	init_waitqueue_head(&port->drained);
 
 	spin_lock_irq(&loop->lock);
 	if (loop->dead) {
@@ -363,7 +402,7 @@ int evs_open_port(struct evs_loop *loop, u32 flags)
 	} else {
 		loop->ports++;
 		evs_add_keepers(&loop->core, 1);
-		kref_get(&loop->refs);
+		evs_get_loop(loop);
 	}
 	spin_unlock_irq(&loop->lock);
 	if (result) {

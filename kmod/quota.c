@@ -16,7 +16,12 @@ MODULE_PARM_DESC(user_loops, "Loops of one user, dead ones that are still refere
 
 static unsigned int user_memory_mb = 256;
 module_param(user_memory_mb, uint, 0644);
-MODULE_PARM_DESC(user_memory_mb, "Kernel memory of one user's loops and readers, in MiB");
+MODULE_PARM_DESC(user_memory_mb, "Kernel memory of one user's loops, in MiB");
+
+static unsigned int user_reader_mb = 256;
+module_param(user_reader_mb, uint, 0644);
+MODULE_PARM_DESC(user_reader_mb,
+		 "Buffers of one user's readers, in MiB; as much again for observers");
 
 static unsigned int user_watches = 65536;
 module_param(user_watches, uint, 0644);
@@ -73,6 +78,9 @@ static u64 limit_of(enum evs_resource resource)
 		return READ_ONCE(user_loops);
 	case EVS_BYTES:
 		return (u64)READ_ONCE(user_memory_mb) * SZ_1M;
+	case EVS_READER_BYTES:
+	case EVS_OBSERVER_BYTES:
+		return (u64)READ_ONCE(user_reader_mb) * SZ_1M;
 	case EVS_WATCHES:
 		return READ_ONCE(user_watches);
 	default:
@@ -96,11 +104,11 @@ void evs_uncharge(struct evs_quota *quota, enum evs_resource resource, u64 amoun
 	atomic64_sub(amount, &quota->used[resource]);
 }
 
-void *evs_alloc(struct evs_quota *quota, size_t size)
+void *evs_alloc(struct evs_quota *quota, enum evs_resource resource, size_t size)
 {
 	void *memory;
 
-	if (evs_charge(quota, EVS_BYTES, size))
+	if (evs_charge(quota, resource, size))
 		return ERR_PTR(-ENOSPC);
 	/* kmalloc would round a large size up to a power of two. */
 	if (size <= PAGE_SIZE || is_power_of_2(size))
@@ -109,14 +117,14 @@ void *evs_alloc(struct evs_quota *quota, size_t size)
 		memory = __vmalloc(size, EVS_GFP);
 	if (memory)
 		return memory;
-	evs_uncharge(quota, EVS_BYTES, size);
+	evs_uncharge(quota, resource, size);
 	return ERR_PTR(-ENOMEM);
 }
 
-void evs_free(struct evs_quota *quota, void *memory, size_t size)
+void evs_free(struct evs_quota *quota, enum evs_resource resource, void *memory, size_t size)
 {
 	if (IS_ERR_OR_NULL(memory))
 		return;
 	kvfree(memory);
-	evs_uncharge(quota, EVS_BYTES, size);
+	evs_uncharge(quota, resource, size);
 }

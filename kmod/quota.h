@@ -12,6 +12,8 @@
 enum evs_resource {
 	EVS_LOOPS,
 	EVS_BYTES,
+	EVS_READER_BYTES,
+	EVS_OBSERVER_BYTES, /* of the readers that a loop's owner opens on it */
 	EVS_WATCHES,
 	EVS_SUBSCRIBERS,
 	EVS_RESOURCES
@@ -25,7 +27,7 @@ int evs_charge(struct evs_quota *quota, enum evs_resource resource, u64 amount);
 void evs_uncharge(struct evs_quota *quota, enum evs_resource resource, u64 amount);
 
 /* Zeroed and charged, or ERR_PTR: ENOSPC or ENOMEM. */
-void *evs_alloc(struct evs_quota *quota, size_t size);
-void evs_free(struct evs_quota *quota, void *memory, size_t size);
+void *evs_alloc(struct evs_quota *quota, enum evs_resource resource, size_t size);
+void evs_free(struct evs_quota *quota, enum evs_resource resource, void *memory, size_t size);
 
 #endif

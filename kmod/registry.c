@@ -1,71 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of live loops, and which of them are observed. */
+/* The list of live loops, and which of them are recorded. */
 #include "loop.h"
 
 /* The tracepoints' hooks can run before the module's init and after its exit: all is static. */
 static DEFINE_MUTEX(registry_lock);
 static LIST_HEAD(loops); /* by id */
 static u64 last_id;
-/* Written under registry_lock. Item tracers take posts or cancels, and count as tracers too. */
-static unsigned int tracers, item_tracers;
+static unsigned int tracers, probes; /* of all loops; written under registry_lock */
 
-bool evs_items_traced(void)
+/* Whoever has become part of the audience has given the loop its journal first. */
+void evs_update_recording(struct evs_loop *loop)
 {
-	return READ_ONCE(item_tracers);
-}
-
-void evs_update_observed(struct evs_loop *loop)
-{
-	bool observed = loop->reader_count || READ_ONCE(tracers) ||
-			loop->core.settings[EVSCHED_SET_POLICY];
+	struct evs_core *core = &loop->core;
+	bool traced = READ_ONCE(tracers);
+	bool probed = loop->probes || READ_ONCE(probes);
+	u32 audience = 0;
 
 	lockdep_assert_held(&loop->lock);
-	if ((observed || loop->core.observed) && evs_alive(loop))
-		evs_set_observed(&loop->core, observed);
+	if (loop->reader_count || traced)
+		audience = EVS_ALL_EVENTS;
+	else if (probed || core->settings[EVSCHED_SET_POLICY])
+		audience = EVS_BIT(EVSCHED_EV_END);
+	core->journal.take_run = loop->reader_count == 1 && !traced && !probed ?
+					 evs_run_taker_of(loop->readers[0]) :
+					 NULL;
+	if (READ_ONCE(core->journal.notes) && evs_alive(loop))
+		evs_record(core, audience, traced);
 }
 
-static void observe(struct evs_loop *loop)
+static int follow_audience(struct evs_loop *loop)
 {
+	int error = tracers || probes ? evs_change_memory(loop, evs_add_journal) : 0;
+
+	lockdep_assert_held(&registry_lock);
 	spin_lock_irq(&loop->lock);
-	evs_update_observed(loop);
+	evs_update_recording(loop);
 	spin_unlock_irq(&loop->lock);
+	return error == -ENOMEM ? error : 0;
 }
 
-static void add_tracers(int count, bool of_items)
+static int add_to_audience(unsigned int *members, int count)
 {
 	struct evs_loop *loop;
+	int error = 0;
 
-	mutex_lock(&registry_lock);
-	WRITE_ONCE(tracers, tracers + count);
-	if (of_items)
-		WRITE_ONCE(item_tracers, item_tracers + count);
+	WRITE_ONCE(*members, *members + count);
 	list_for_each_entry(loop, &loops, link) {
-		observe(loop);
+		error = follow_audience(loop) ?: error;
 		cond_resched();
 	}
+	return error;
+}
+
+static int change_audience(unsigned int *members, int count)
+{
+	int error;
+
+	mutex_lock(&registry_lock);
+	error = add_to_audience(members, count);
+	if (error && count > 0)
+		add_to_audience(members, -count);
 	mutex_unlock(&registry_lock);
+	return error;
 }
 
 int evs_tracer_attached(void)
 {
-	add_tracers(1, false);
-	return 0;
+	return change_audience(&tracers, 1);
 }
 
 void evs_tracer_detached(void)
 {
-	add_tracers(-1, false);
+	change_audience(&tracers, -1);
 }
 
-int evs_item_tracer_attached(void)
+int evs_probe_all(int count)
 {
-	add_tracers(1, true);
-	return 0;
-}
-
-void evs_item_tracer_detached(void)
-{
-	add_tracers(-1, true);
+	return change_audience(&probes, count);
 }
 
 static struct evs_loop *named(kuid_t uid, const char *name)
@@ -81,15 +92,14 @@ static struct evs_loop *named(kuid_t uid, const char *name)
 
 int evs_register_loop(struct evs_loop *loop)
 {
-	int error = -EEXIST;
+	int error;
 
 	mutex_lock(&registry_lock);
-	if (!named(loop->owner.uid, loop->name)) {
+	error = named(loop->owner.uid, loop->name) ? -EEXIST : follow_audience(loop);
+	if (!error) {
 		loop->id = ++last_id;
 		loop->core.shared->loop = loop->id;
 		list_add_tail(&loop->link, &loops);
-		observe(loop);
-		error = 0;
 	}
 	mutex_unlock(&registry_lock);
 	return error;
@@ -109,7 +119,7 @@ struct evs_loop *evs_find_by_name(kuid_t uid, const char *name)
 	mutex_lock(&registry_lock);
 	loop = named(uid, name);
 	if (loop)
-		kref_get(&loop->refs);
+		evs_get_loop(loop);
 	mutex_unlock(&registry_lock);
 	return loop;
 }
@@ -122,8 +132,7 @@ struct evs_loop *evs_find_from(u64 id)
 	mutex_lock(&registry_lock);
 	list_for_each_entry(loop, &loops, link) {
 		if (loop->id >= id) {
-			kref_get(&loop->refs);
-			found = loop;
+			found = evs_get_loop(loop);
 			break;
 		}
 	}

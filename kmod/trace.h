@@ -65,19 +65,19 @@ DECLARE_EVENT_CLASS(evsched_event,
 		  __entry->run_ns, __entry->missed, __entry->item_flags, __entry->label)
 );
 
-/* Enabling one makes every loop observed, so a tracer needs no set-up. */
-#define EVSCHED_EVENT(name, tracer)						\
+/* Enabling one has every loop recorded and enter after each note, so a tracer needs no set-up. */
+#define EVSCHED_EVENT(name)							\
 	DEFINE_EVENT_FN(evsched_event, name,					\
 		TP_PROTO(const struct evsched_event *event, u64 loop, u64 kind,	\
 			 u64 wait_ns, u64 run_ns, u64 period_ns),		\
 		TP_ARGS(event, loop, kind, wait_ns, run_ns, period_ns),		\
-		tracer##_attached, tracer##_detached)
+		evs_tracer_attached, evs_tracer_detached)
 
-EVSCHED_EVENT(evsched_post, evs_item_tracer);
-EVSCHED_EVENT(evsched_start, evs_tracer);
-EVSCHED_EVENT(evsched_end, evs_tracer);
-EVSCHED_EVENT(evsched_cancel, evs_item_tracer);
-EVSCHED_EVENT(evsched_frame, evs_tracer);
+EVSCHED_EVENT(evsched_post);
+EVSCHED_EVENT(evsched_start);
+EVSCHED_EVENT(evsched_end);
+EVSCHED_EVENT(evsched_cancel);
+EVSCHED_EVENT(evsched_frame);
 
 DECLARE_EVENT_CLASS(evsched_question,
 	TP_PROTO(struct evsched_policy_ctx *ctx),

@@ -8,15 +8,19 @@
 
 /* A terminal, or a FIFO that is open both ways, has one for reading and one for writing. */
 #define MAX_QUEUES 2
+/* Past so many other waiters on a queue, one of them is taken to be this loop's. */
+#define MAX_NEIGHBOURS 256
+
+#define ALL_EVENTS (EPOLLIN | EPOLLOUT | EPOLLPRI | EPOLLRDHUP | EPOLLERR | EPOLLHUP)
 
 struct evs_file_watch {
 	struct evs_watch core; /* loop->lock, but for revents, which is the owner's */
 	struct evs_loop *loop;
 	struct file *file;
-	__poll_t events;
+	__poll_t events; /* read without the lock */
 	bool vsync;
 	struct list_head ended; /* loop->lock */
-	struct evs_waiter {
+	struct evs_hook {
 		wait_queue_entry_t entry;
 		wait_queue_head_t *queue; /* NULL if unused, or once it has died */
 	} waiters[MAX_QUEUES];
@@ -44,7 +48,9 @@ static __always_inline void wake(struct evs_file_watch *watch, bool broken)
 		if (unlikely(watch->vsync))
 			evs_vsync(&loop->core);
 		evs_wake_watch(&loop->core, &watch->core);
-		evs_pass_on(loop);
+		/* A loop that has something due already is awake, and its pollers know. */
+		if (!loop->readable)
+			evs_pass_on(loop);
 	}
 	spin_unlock_irqrestore(&loop->lock, flags);
 }
@@ -52,7 +58,7 @@ static __always_inline void wake(struct evs_file_watch *watch, bool broken)
 /* In any context, under the queue's lock. Some files pass no events. */
 static int woken(wait_queue_entry_t *entry, unsigned int mode, int sync, void *key)
 {
-	struct evs_waiter *waiter = container_of(entry, struct evs_waiter, entry);
+	struct evs_hook *waiter = container_of(entry, struct evs_hook, entry);
 	struct evs_file_watch *watch = entry->private;
 	__poll_t events = key_to_poll(key);
 
@@ -61,23 +67,44 @@ static int woken(wait_queue_entry_t *entry, unsigned int mode, int sync, void *k
 		list_del_init(&entry->entry);
 		/* Pairs with leave_queues(), which may free the watch as soon as it sees this. */
 		smp_store_release(&waiter->queue, NULL);
-	} else if (!events || events & watch->events) {
+	} else if (!events || events & READ_ONCE(watch->events)) {
 		wake(watch, false);
 	}
 	return 0;
+}
+
+static bool has_twin(struct evs_file_watch *watch, wait_queue_head_t *queue)
+{
+	const wait_queue_entry_t *entry;
+	unsigned int seen = 0;
+	unsigned long flags;
+	bool found = false;
+
+	spin_lock_irqsave(&queue->lock, flags);
+	list_for_each_entry(entry, &queue->head, entry) {
+		const struct evs_file_watch *other = entry->private;
+
+		found = ++seen > MAX_NEIGHBOURS ||
+			(entry->func == woken && other->loop == watch->loop);
+		if (found)
+			break;
+	}
+	spin_unlock_irqrestore(&queue->lock, flags);
+	return found;
 }
 
 static void join_queue(struct file *file, wait_queue_head_t *queue, poll_table *table)
 {
 	struct joining *joining = container_of(table, struct joining, table);
 	struct evs_file_watch *watch = joining->watch;
-	struct evs_waiter *waiter;
+	struct evs_hook *waiter;
 
 	for (unsigned int i = 0; i < MAX_QUEUES; i++)
 		if (READ_ONCE(watch->waiters[i].queue) == queue)
 			return;
 	if (joining->queues++ >= MAX_QUEUES)
 		return;
+	watch->core.twin |= has_twin(watch, queue);
 	waiter = &watch->waiters[joining->queues - 1];
 	init_waitqueue_func_entry(&waiter->entry, woken);
 	waiter->entry.private = watch;
@@ -112,9 +139,9 @@ void evs_poll_watches(struct evs_loop *loop)
 	lockdep_assert_held(&loop->owner_lock);
 	for (u32 i = 0; i < loop->core.poll_count; i++) {
 		struct evs_watch *watch = loop->core.polls[i];
+		__poll_t events = poll_file(container_of(watch, struct evs_file_watch, core));
 
-		watch->revents =
-			mangle_poll(poll_file(container_of(watch, struct evs_file_watch, core)));
+		watch->revents = events ? mangle_poll(events) : 0;
 	}
 }
 
@@ -124,7 +151,7 @@ static void free_watch(struct evs_file_watch *watch)
 
 	leave_queues(watch);
 	fput(watch->file);
-	evs_free(quota, watch, sizeof(*watch));
+	evs_free(quota, EVS_BYTES, watch, sizeof(*watch));
 	evs_uncharge(quota, EVS_WATCHES, 1);
 }
 
@@ -134,6 +161,16 @@ void evs_host_watch_ended(struct evs_core *core, struct evs_watch *ended)
 
 	list_add(&container_of(ended, struct evs_file_watch, core)->ended, &loop->ended_watches);
 	loop->watches--;
+}
+
+static void take_events(struct evs_file_watch *watch)
+{
+	WRITE_ONCE(watch->events, demangle_poll(watch->core.events) | EPOLLERR | EPOLLHUP);
+}
+
+void evs_host_watch_changed(struct evs_core *core, struct evs_watch *watch, bool events)
+{
+	take_events(container_of(watch, struct evs_file_watch, core));
 }
 
 void evs_reap_watches(struct evs_loop *loop)
@@ -168,14 +205,15 @@ static struct evs_file_watch *new_watch(struct evs_loop *loop, struct file *file
 	if (READ_ONCE(loop->watches) >= loop->max_watches ||
 	    evs_charge(loop->quota, EVS_WATCHES, 1))
 		return ERR_PTR(-ENOSPC);
-	watch = evs_alloc(loop->quota, sizeof(*watch));
+	watch = evs_alloc(loop->quota, EVS_BYTES, sizeof(*watch));
 	if (IS_ERR(watch)) {
 		evs_uncharge(loop->quota, EVS_WATCHES, 1);
 		return watch;
 	}
 	watch->loop = loop;
 	watch->file = file;
-	watch->events = demangle_poll(request->events) | EPOLLERR | EPOLLHUP;
+	watch->core.events = request->events;
+	take_events(watch);
 	watch->vsync = request->flags & EVSCHED_WATCH_VSYNC;
 	return watch;
 }
@@ -187,7 +225,8 @@ static int start_watch(struct evs_file_watch *watch, const struct evsched_watch 
 	int error;
 
 	init_poll_funcptr(&joining.table, join_queue);
-	joining.table._key = watch->events;
+	/* Some files choose their queues by the events, which may be changed later. */
+	joining.table._key = ALL_EVENTS;
 	/* A pipe that has data wakes again for more only if it knows of an edge-triggered waiter. */
 	if (request->flags & (EVSCHED_WATCH_EDGE | EVSCHED_WATCH_VSYNC))
 		joining.table._key |= EPOLLET;

@@ -4,6 +4,7 @@
  * hang at no cost to a callback. Every duration that it reports is a lower bound. It runs only
  * while the loop does.
  */
+#include "compat.h"
 #include "loop.h"
 #include "family.h"
 
@@ -36,9 +37,24 @@ static u64 period_of(const struct evs_loop *loop)
 	return min_t(u64, div_u64(threshold, SAMPLES_PER_THRESHOLD), LONGEST_PERIOD);
 }
 
-static unsigned long delay_of(const struct evs_loop *loop)
+/* At a tick of the scheduler, if those come often enough, so that it needs no interrupt of its own. */
+static void plan_sample(struct evs_loop *loop)
 {
-	return max(nsecs_to_jiffies(period_of(loop)), 1UL);
+	u64 period = period_of(loop), time = ktime_get_ns() + period;
+
+	if (period >= TICK_NSEC)
+		time = div_u64(time + TICK_NSEC / 2, TICK_NSEC) * TICK_NSEC;
+	hrtimer_start(&loop->watchdog.timer, time, HRTIMER_MODE_ABS_HARD);
+}
+
+static void note_priority(struct evs_loop *loop)
+{
+	const struct task_struct *task;
+
+	rcu_read_lock();
+	task = pid_task(loop->thread, PIDTYPE_PID);
+	WRITE_ONCE(loop->watchdog.urgent, task && READ_ONCE(task->normal_prio) < MAX_RT_PRIO);
+	rcu_read_unlock();
 }
 
 /* A sleep is progress too: it ends a callback, a checkpoint and any starvation. */
@@ -74,8 +90,10 @@ static u64 known_start(const struct evs_loop *loop, u64 now)
 {
 	const struct evs_core *core = &loop->core;
 
-	if (core->is_virtual || !core->lease_count || READ_ONCE(core->shared->in_lease) != 1 ||
-	    READ_ONCE(core->shared->lease_head) != 1)
+	if (core->is_virtual || !core->lease_count || READ_ONCE(core->shared->lease_head) != 1 ||
+	    READ_ONCE(core->shared->current_slot) - READ_ONCE(core->shared->base) !=
+		    READ_ONCE(core->shared->lease[0]) ||
+	    core->held & EVS_UP_TO(core->picked))
 		return now;
 	return clamp(loop->leased_at - loop->view.clock_offset, loop->watchdog.trusted_from, now);
 }
@@ -138,7 +156,7 @@ static void check_ranks(struct evs_loop *loop, bool running, bool turning, u64 n
 	u32 waiting = evs_ready(core) | READ_ONCE(core->shared->held);
 
 	if (READ_ONCE(core->shared->lease_head) < core->lease_count)
-		waiting |= EVS_BIT(core->lease_level);
+		waiting |= EVS_BIT(core->picked);
 	for (u32 levels = EVS_TASKS; levels; levels &= levels - 1) {
 		unsigned int level = evs_first_bit(levels);
 		struct evs_stall *rank = &loop->watchdog.ranks[level];
@@ -172,22 +190,24 @@ static void check_frames(struct evs_loop *loop, u64 now, struct findings *findin
 }
 
 /* Says whether to go on sampling. */
-static bool still_needed(struct evs_loop *loop, bool moved)
+static bool still_needed(struct evs_loop *loop, u64 steps)
 {
 	struct evs_watchdog *dog = &loop->watchdog;
+	bool running = READ_ONCE(loop->core.shared->running);
 
-	if (moved || READ_ONCE(loop->core.shared->running)) {
+	if (steps || running) {
 		dog->quiet = 0;
 		/*
-		 * A fresh stamp for own posts bounds the error of their due times. What lies in
-		 * the submission ring has to come in, to be seen starving.
+		 * What lies in the submission ring has to come in, to be seen starving. And a loop
+		 * that has slowed down must not go on sharing a stamp from when it was busy.
 		 */
-		evs_arrived(&loop->core, evs_has_submissions(&loop->core) ? EVS_ENTER : 0);
+		if (evs_has_submissions(&loop->core) || (running && steps < EVSCHED_WINDOW_SLOTS))
+			evs_ask_for_enter(&loop->core);
 		return true;
 	}
 	/* A run needs no enter, so ask for one. A run that has just begun shows in the next sample. */
 	if (!(loop->core.status & EVS_SYNC)) {
-		evs_arrived(&loop->core, EVS_SYNC);
+		evs_show(&loop->core, EVS_SYNC | EVSCHED_STATUS_STAMP);
 		return true;
 	}
 	return ++dog->quiet < QUIET_SAMPLES;
@@ -198,7 +218,7 @@ static void sample(struct evs_loop *loop, const struct evsched_event *culprit,
 {
 	struct evs_watchdog *dog = &loop->watchdog;
 	u64 now = ktime_get_ns(), turns = progress(loop, ALL_LEVELS & ~EVS_CHECKPOINT);
-	bool moved = progress(loop, ALL_LEVELS) != dog->callback.count;
+	u64 steps = progress(loop, ALL_LEVELS) - dog->callback.count;
 	bool trusted = now - dog->sampled_at < period_of(loop) + TOO_LATE &&
 		       evs_loop_state(loop) != EVSCHED_STATE_STOPPED;
 	bool running = trusted && culprit;
@@ -219,14 +239,14 @@ static void sample(struct evs_loop *loop, const struct evsched_event *culprit,
 	dog->turns = turns;
 	dog->runs++;
 	dog->alerts += findings->count;
-	dog->running = still_needed(loop, moved);
+	note_priority(loop);
+	dog->running = still_needed(loop, steps);
 	if (dog->running)
-		queue_delayed_work(samplers, &dog->work, delay_of(loop));
+		plan_sample(loop);
 }
 
-static void run_watchdog(struct work_struct *work)
+static void run_watchdog(struct evs_loop *loop)
 {
-	struct evs_loop *loop = container_of(work, struct evs_loop, watchdog.work.work);
 	struct findings findings = {};
 	struct evsched_event culprit;
 	struct evs_who who = {};
@@ -236,6 +256,9 @@ static void run_watchdog(struct work_struct *work)
 	if (evs_alive(loop)) {
 		known = evs_describe_running(loop, &culprit, &who);
 		sample(loop, known ? &culprit : NULL, &findings);
+		/* A loop that is stuck in a callback has not come back to do this. */
+		evs_call_sender(&loop->core);
+		evs_plan_shrink(loop);
 	}
 	get_pid(who.pid);
 	spin_unlock_irq(&loop->lock);
@@ -245,9 +268,36 @@ static void run_watchdog(struct work_struct *work)
 	put_pid(who.pid);
 }
 
+static void run_work(struct work_struct *work)
+{
+	run_watchdog(container_of(work, struct evs_loop, watchdog.work));
+}
+
+static void run_urgent_work(struct kthread_work *work)
+{
+	run_watchdog(container_of(work, struct evs_loop, watchdog.urgent_work));
+}
+
+/* A real-time loop that spins would keep an ordinary worker off its CPU. */
+static enum hrtimer_restart sample_due(struct hrtimer *timer)
+{
+	struct evs_watchdog *dog = container_of(timer, struct evs_watchdog, timer);
+	const struct evs_loop *loop = container_of(dog, struct evs_loop, watchdog);
+
+	/* The thread may have become one since the last sample. */
+	if (READ_ONCE(dog->urgent) ||
+	    (task_pid(current) == READ_ONCE(loop->thread) && current->prio < MAX_RT_PRIO))
+		kthread_queue_work(evs_urgent_worker, &dog->urgent_work);
+	else
+		queue_work(samplers, &dog->work);
+	return HRTIMER_NORESTART;
+}
+
 void evs_init_watchdog(struct evs_loop *loop)
 {
-	INIT_DELAYED_WORK(&loop->watchdog.work, run_watchdog);
+	hrtimer_setup(&loop->watchdog.timer, sample_due, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
+	INIT_WORK(&loop->watchdog.work, run_work);
+	kthread_init_work(&loop->watchdog.urgent_work, run_urgent_work);
 }
 
 void evs_start_watchdog(struct evs_loop *loop)
@@ -260,14 +310,15 @@ void evs_start_watchdog(struct evs_loop *loop)
 	dog->sampled_at = ktime_get_ns();
 	dog->missed_frames = loop->core.counters.missed_frames;
 	dog->callback = (struct evs_stall){ .count = progress(loop, ALL_LEVELS) };
-	queue_delayed_work(samplers, &dog->work, delay_of(loop));
+	note_priority(loop);
+	plan_sample(loop);
 }
 
 void evs_retime_watchdog(struct evs_loop *loop)
 {
 	lockdep_assert_held(&loop->lock);
 	if (loop->watchdog.running)
-		mod_delayed_work(samplers, &loop->watchdog.work, delay_of(loop));
+		plan_sample(loop);
 }
 
 void evs_excuse(struct evs_loop *loop)
@@ -279,10 +330,11 @@ void evs_excuse(struct evs_loop *loop)
 /* The loop is dead, so nothing starts it again. */
 void evs_stop_watchdog(struct evs_loop *loop)
 {
-	cancel_delayed_work_sync(&loop->watchdog.work);
+	hrtimer_cancel(&loop->watchdog.timer);
+	cancel_work_sync(&loop->watchdog.work);
+	kthread_cancel_work_sync(&loop->watchdog.urgent_work);
 }
 
-/* Unbound, so that a real-time loop that spins does not keep its own watchdog from running. */
 int evs_watchdog_init(void)
 {
 	samplers = alloc_workqueue("evsched", WQ_UNBOUND | WQ_FREEZABLE, 0);

@@ -3,6 +3,8 @@
 #define EVSCHED_WATCHDOG_H
 
 #include <linux/evsched_ring.h>
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
 #include <linux/workqueue.h>
 
 struct evs_loop;
@@ -16,8 +18,11 @@ struct evs_stall {
 
 /* All under loop->lock. */
 struct evs_watchdog {
-	struct delayed_work work;
+	struct hrtimer timer;
+	struct work_struct work;
+	struct kthread_work urgent_work; /* in its place for a real-time loop */
 	bool running;
+	bool urgent; /* the loop's thread is a real-time one; read without the lock */
 	bool excused; /* the frames missed since the last sample do not count */
 	unsigned int quiet; /* samples in a row that saw nothing run */
 	u64 sampled_at, trusted_from;

@@ -19,11 +19,12 @@
 
 #define evs_load(place)		READ_ONCE(place)
 #define evs_store(place, value) WRITE_ONCE(place, value)
-/* Pairs with the library's release of submit_tail. */
+/* Pairs with the library's release of a ring's tail. */
 #define evs_load_acquire(place) smp_load_acquire(&(place))
-/* Pairs with the library's acquire of the epoch. */
+/* Pairs with the library's acquire of the status word or the journal's head. */
 #define evs_store_release(place, value) smp_store_release(&(place), value)
 #define evs_read_barrier()		smp_rmb() /* each use names its pair */
+#define evs_full_barrier()		smp_mb() /* likewise */
 #define evs_swap_if(place, old, new)	(cmpxchg64(&(place), old, new) == (old))
 /* These two also work on a 32-bit machine. Each use names its pair. */
 #define evs_exchange64(place, value)	  ((u64)atomic64_xchg((atomic64_t *)&(place), value))
@@ -32,6 +33,8 @@
 #define evs_divide(a, b)		  div64_u64(a, b)
 #define evs_first_bit(mask)		  ((unsigned int)__ffs(mask))
 #define evs_little_endian(word)		  ((__force u64)cpu_to_le64(word))
+#define evs_le16(half)			  cpu_to_le16(half)
+#define EVS_PAGE_SIZE			  PAGE_SIZE
 
 #else
 
@@ -59,6 +62,7 @@ typedef __s64 s64;
 #define evs_load_acquire(place)		  __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define evs_store_release(place, value)	  __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 #define evs_read_barrier()		  __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define evs_full_barrier()		  __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define evs_swap_if(place, old, new)	  __sync_bool_compare_and_swap(&(place), old, new)
 #define evs_exchange64(place, value)	  __atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
 #define evs_store_release64(place, value) evs_store_release(place, value)
@@ -66,6 +70,8 @@ typedef __s64 s64;
 #define evs_divide(a, b)		  ((a) / (b))
 #define evs_first_bit(mask)		  ((unsigned int)__builtin_ctz(mask))
 #define evs_little_endian(word)		  htole64(word)
+#define evs_le16(half)			  htole16(half)
+#define EVS_PAGE_SIZE			  4096UL
 
 #endif
 

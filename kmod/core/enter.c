@@ -1,60 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* One enter: settle what ran, take what was submitted, pick, and lend the result. */
+/* One enter. Its steps have the letters that docs/architecture.md gives them. */
 #include "item.h"
 
 int evs_enter(struct evs_core *core, u32 flags)
 {
-	bool inside = flags & EVSCHED_ENTER_INSIDE;
-	int error;
+	int error = 0;
 
-	if (flags & ~EVSCHED_ENTER_FLAGS || (inside && !(flags & EVSCHED_ENTER_NOLEASE)))
+	if (flags & ~EVSCHED_ENTER_FLAGS)
 		return -EINVAL;
+	core->counters.enters++;
 
-	/* What the callback submitted comes before its end, and may cancel its own repeat. */
+	/* a. Take the notes. */
+	if (unlikely(evs_load(core->shared->journal_tail) != core->journal.head))
+		error = evs_take_notes(core, true);
+	if (unlikely(error || flags & EVSCHED_ENTER_INSIDE))
+		return error ?: evs_take_submissions(core);
+
+	/* b. Settle the lease. */
 	if (core->lease_count)
-		evs_settle_lease(core, inside || core->started.type == EVSCHED_EV_START);
-	error = evs_take_submissions(core);
-	if (!inside) {
-		struct evs_item *ended = core->unfinished;
+		evs_settle_lease(core);
+	core->picked = EVSCHED_LEVELS;
 
-		if (core->started.type == EVSCHED_EV_START)
-			evs_emit_end(core);
-		core->unfinished = NULL;
-		if (ended)
-			evs_retire(core, ended);
-	}
+	/* c. Take the submissions. */
+	error = evs_take_submissions(core);
 	core->held = evs_load(core->shared->held) & (EVS_CHECKPOINT | EVS_TASKS);
-	if (unlikely(core->frames.running) && !inside)
+	if (unlikely(core->frames.running))
 		evs_end_frame_if_done(core);
-	evs_store(core->shared->spill, 0);
 	return error;
 }
 
-/* All that a probe of callbacks needs of an enter, when the library has picked from its pool. */
-int evs_start_from_pool(struct evs_core *core, unsigned long flags)
+/* g. Publish. */
+static enum evs_step done(struct evs_core *core, u32 status)
 {
-	u64 id = evs_load(core->shared->running);
-	struct evs_body body;
-
-	if (flags & ~EVSCHED_F_APPROX || core->lease_count || core->unfinished)
-		return -EINVAL;
-	if (core->started.type == EVSCHED_EV_START)
-		evs_emit_end(core);
-	/* Whoever has begun to follow every item meanwhile has not seen this one's post. */
-	if (!core->observed || evs_needs_every_item(core) ||
-	    !evs_read_unsent(&body, evs_pool_entry(core->shared, id)))
-		return 0;
-	body.id = id;
-	body.due = evs_min(body.due, core->now);
-	body.flags |= flags;
-	evs_emit_start(core, &body, 0);
-	return 0;
+	evs_publish(core, status);
+	evs_call_sender(core);
+	return EVS_STEP_DONE;
 }
 
-static enum evs_step done(struct evs_core *core)
+/* With time to spare, the next deadline is made exact. Says whether any timer had to move. */
+static bool refile_timers(struct evs_core *core)
 {
-	evs_publish(core);
-	return EVS_STEP_DONE;
+	for (u32 heaps = core->heaped & EVS_TASKS; heaps; heaps &= heaps - 1)
+		if (evs_refile(core, evs_first_bit(heaps)))
+			return true;
+	return false;
+}
+
+static enum evs_step wait_for_work(struct evs_core *core, u32 flags)
+{
+	done(core, 0);
+	if (flags & EVSCHED_ENTER_NOWAIT)
+		return EVS_STEP_DONE;
+	if (core->kicked) {
+		core->kicked = false;
+		return EVS_STEP_DONE;
+	}
+	if (!core->is_virtual || core->armed == EVS_NEVER) {
+		core->asleep = true;
+		return EVS_STEP_SLEEP;
+	}
+	core->now = core->armed;
+	evs_store(core->shared->clock, core->now);
+	return EVS_STEP_AGAIN;
 }
 
 static enum evs_step ask_for_polls(struct evs_core *core)
@@ -63,97 +70,71 @@ static enum evs_step ask_for_polls(struct evs_core *core)
 	return EVS_STEP_POLL;
 }
 
-static enum evs_step hand_over(struct evs_core *core)
+/* f. Lend what the core holds at that level. The library may have something older. */
+static enum evs_step lend(struct evs_core *core, unsigned int level, u32 ready)
 {
-	const struct evs_item *item = core->lease[0];
-
-	if (unlikely(core->observed) && item && core->lease_level != EVSCHED_LEVEL_ENTER &&
-	    !(item->body.flags & EVSCHED_F_STALE)) {
-		const struct evs_body *body = &item->body;
-		u64 missed = 0;
-
-		if (body->flags & EVSCHED_F_INTERVAL)
-			missed = evs_beats_missed(body->due, body->period, core->now);
-		else if (core->lease_level == EVSCHED_LEVEL_IN_FRAME)
-			missed = core->frames.open.missed;
-		evs_emit_start(core, body, evs_saturate(missed));
-	}
-	return done(core);
-}
-
-/*
- * The next item may be in the library's pool. The library runs it from there if the status word
- * will show nothing ahead of it, and else has to send that level, to be merged by age.
- */
-static enum evs_step leave_to_pool(struct evs_core *core, unsigned int level, u32 ready)
-{
-	if (ready & (EVS_BIT(level) | evs_levels_ahead(level)))
-		evs_store(core->shared->spill, EVS_BIT(level));
-	return done(core);
-}
-
-static enum evs_step wait_for_work(struct evs_core *core, u32 flags)
-{
-	evs_publish(core);
-	if (flags & EVSCHED_ENTER_NOWAIT)
-		return EVS_STEP_DONE;
-	if (core->kicked) {
-		core->kicked = false;
-		return EVS_STEP_DONE;
-	}
-	if (!core->is_virtual || core->armed == EVS_NEVER)
-		return EVS_STEP_SLEEP;
-	core->now = core->armed;
-	evs_store(core->shared->clock, core->now);
-	return EVS_STEP_AGAIN;
-}
-
-static enum evs_step lend(struct evs_core *core, u32 flags)
-{
-	u32 ready = evs_ready(core);
-	unsigned int level = evs_pick(core, ready | core->held, flags & EVSCHED_ENTER_IN_JOBS);
-
-	if (level > EVSCHED_LEVEL_JOB) {
-		if (flags & EVSCHED_ENTER_CHECKPOINT)
-			return done(core);
-		/* Rule 10. */
-		if (flags & EVSCHED_ENTER_UNREF && !evs_kept(core))
-			return done(core);
-	}
-	if (core->held & EVS_BIT(level))
-		return leave_to_pool(core, level, ready);
-
-	if (level == EVSCHED_LEVELS)
-		return wait_for_work(core, flags);
 	if (level == EVSCHED_LEVEL_ENTER && !evs_has(core, EVS_NOTICES)) {
 		evs_open_inbox(core);
 		level = evs_next_level(core->listed & EVS_CHECKPOINT, false);
 	} else if (EVS_BIT(level) & EVS_DUE_FRAME) {
 		evs_open_frame(core);
 		level = EVSCHED_LEVEL_IN_FRAME;
+	} else if (!(ready & EVS_BIT(level))) {
+		core->picked = level;
+		return done(core, 0);
 	}
 	evs_fill_lease(core, level);
-	return core->poll_count ? ask_for_polls(core) : hand_over(core);
+	if (unlikely(!core->lease_count)) {
+		evs_refile(core, level);
+		return EVS_STEP_AGAIN;
+	}
+	core->picked = level;
+	return core->poll_count ? ask_for_polls(core) : done(core, 0);
+}
+
+/* e. Pick a level, or sleep. */
+static enum evs_step pick(struct evs_core *core, u32 flags)
+{
+	u32 ready = evs_ready(core);
+	unsigned int level = evs_pick(core, ready | core->held, flags & EVSCHED_ENTER_IN_JOBS);
+
+	if (level > EVSCHED_LEVEL_JOB) {
+		if (flags & EVSCHED_ENTER_CHECKPOINT)
+			return done(core, 0);
+		/* Rule 10. */
+		if (flags & EVSCHED_ENTER_UNREF && !evs_kept(core))
+			return done(core, 0);
+	}
+	if (level >= EVSCHED_LEVEL_IDLE && refile_timers(core))
+		return EVS_STEP_AGAIN;
+	return level == EVSCHED_LEVELS ? wait_for_work(core, flags) : lend(core, level, ready);
 }
 
 enum evs_step evs_step(struct evs_core *core, u32 flags)
 {
+	core->asleep = false;
+	/* d. Poll the watches that ran or changed. Those that are lent come back here too. */
 	if (core->poll_count) {
 		if (!core->polls_asked)
 			return ask_for_polls(core);
-		evs_take_polls(core);
+		if (evs_take_polls(core))
+			evs_confirm_watches(core);
+		if (core->picked != EVSCHED_LEVELS && !(flags & EVSCHED_ENTER_INSIDE)) {
+			if (core->lease_count)
+				return done(core, 0);
+			core->picked = EVSCHED_LEVELS;
+			return EVS_STEP_AGAIN;
+		}
 	}
-	if (core->lease_count)
-		return hand_over(core);
-	if (flags & EVSCHED_ENTER_NOLEASE)
-		return done(core);
+	if (unlikely(flags & (EVSCHED_ENTER_NOLEASE | EVSCHED_ENTER_INSIDE)))
+		return done(core, flags & EVSCHED_ENTER_INSIDE ? core->status : 0);
 
-	if (unlikely(core->observed && core->held) && evs_needs_every_item(core)) {
-		evs_store(core->shared->spill, core->held);
-		return done(core);
+	if (unlikely(core->settings[EVSCHED_SET_POLICY] || core->heaped & EVS_BIT(EVS_SORTED))) {
+		/* The library has yet to hand over its tasks. */
+		if (core->settings[EVSCHED_SET_POLICY] && core->held & EVS_TASKS)
+			return done(core, EVS_SYNC);
+		if (evs_sort_tasks(core))
+			return EVS_STEP_AGAIN;
 	}
-	if (unlikely(core->settings[EVSCHED_SET_POLICY] || core->heaped & EVS_BIT(EVS_SORTED)) &&
-	    evs_sort_tasks(core))
-		return EVS_STEP_AGAIN;
-	return lend(core, flags);
+	return pick(core, flags);
 }

@@ -49,7 +49,7 @@ void evs_frames_shown(struct evs_core *core)
 static u64 next_on_grid(struct evs_core *core, const struct evs_item *request)
 {
 	struct evs_frames *frames = &core->frames;
-	u64 base = evs_max(evs_max(request->body.due, frames->shown), frames->origin);
+	u64 base = evs_max(evs_max(evs_due_of(core, request), frames->shown), frames->origin);
 
 	if (base != frames->base) {
 		u64 beats = evs_beats_missed(frames->origin, period(core), base);
@@ -60,16 +60,19 @@ static u64 next_on_grid(struct evs_core *core, const struct evs_item *request)
 	return frames->due;
 }
 
-static bool follows(struct evs_moment vsync, const struct evs_item *request)
+static bool follows(const struct evs_core *core, struct evs_moment vsync,
+		    const struct evs_item *request)
 {
-	return evs_before(request->body.due, request->body.id, vsync.time, vsync.id);
+	return evs_before(evs_due_of(core, request), request->order, vsync.time, vsync.order);
 }
 
-static u64 first_from_outside(struct evs_frames *frames, const struct evs_item *request)
+static u64 first_from_outside(struct evs_core *core, const struct evs_item *request)
 {
-	if (!follows(frames->last, request))
+	struct evs_frames *frames = &core->frames;
+
+	if (!follows(core, frames->last, request))
 		return EVS_NEVER;
-	if (!follows(frames->first, request)) {
+	if (!follows(core, frames->first, request)) {
 		frames->first = frames->last;
 		frames->unserved = 0;
 	}
@@ -83,8 +86,7 @@ u64 evs_frame_due(struct evs_core *core)
 
 	if (!request || core->settings[EVSCHED_SET_HIDDEN])
 		return EVS_NEVER;
-	return external(core) ? first_from_outside(&core->frames, request) :
-				next_on_grid(core, request);
+	return external(core) ? first_from_outside(core, request) : next_on_grid(core, request);
 }
 
 /* Counts each vsync after @due and up to @until, once. An outside vsync is counted as it comes. */
@@ -131,7 +133,7 @@ int evs_vsync(struct evs_core *core)
 	if (!external(core))
 		return -EINVAL;
 	counts = evs_frame_due(core) != EVS_NEVER;
-	frames->last = (struct evs_moment){ core->now, evs_new_outside_ids(core, 1) };
+	frames->last = (struct evs_moment){ core->now, 2 * evs_new_outside_ids(core, 1) };
 	core->counters.missed_frames += counts || frames->running;
 	if (counts) {
 		frames->unserved++;
@@ -142,7 +144,7 @@ int evs_vsync(struct evs_core *core)
 	if (evs_frame_due(core) != EVS_NEVER)
 		evs_ask_for_enter(core);
 	else
-		evs_arrived(core, 0);
+		evs_show(core, EVSCHED_STATUS_STAMP);
 	return 0;
 }
 
@@ -175,18 +177,20 @@ bool evs_frame_owes_task(const struct evs_core *core)
 static void queue_paint(struct evs_core *core)
 {
 	struct evs_item *paint = &core->frames.paint;
+	u64 id = evs_new_outside_ids(core, 1);
 
-	paint->body = (struct evs_body){
-		.kind = EVSCHED_PAINT,
-		.id = evs_new_outside_ids(core, 1),
-		.due = core->frames.first_vsync,
-	};
-	memcpy(paint->body.label, "paint", sizeof("paint"));
-	paint->state = EVS_QUEUED;
-	core->counters.pending[EVSCHED_PAINT]++;
+	core->shared->paint = (struct evsched_slot){ .label = "paint",
+						     .kind = EVSCHED_PAINT,
+						     .flags = EVSCHED_F_STAMPED,
+						     .id = id,
+						     .due = core->frames.first_vsync };
+	*paint = (struct evs_item){ .order = 2 * id,
+				    .type = EVS_PAINT,
+				    .level = EVSCHED_LEVEL_FRAME,
+				    .state = EVS_QUEUED };
 	core->counters.paints++;
 	evs_append(core, EVSCHED_LEVEL_IN_FRAME, paint);
-	evs_emit_item(core, paint, EVSCHED_EV_POST, core->now);
+	evs_posted(core, paint, core->now);
 }
 
 /* Rule 3: all that was requested so far runs, with one timestamp, and then the paint. */
@@ -194,7 +198,8 @@ void evs_open_frame(struct evs_core *core)
 {
 	struct evs_frames *frames = &core->frames;
 	struct evsched_frame *frame = &frames->open;
-	u64 due = evs_frame_due(core);
+	/* It was due a moment ago, but the owner can rewrite the time of its request. */
+	u64 due = evs_min(evs_frame_due(core), core->now);
 
 	if (external(core)) {
 		frame->missed = frames->unserved;
@@ -212,7 +217,7 @@ void evs_open_frame(struct evs_core *core)
 	frames->first_vsync = due;
 	frames->tasks_before = evs_ran(core, EVS_TASKS);
 
-	if (core->observed) {
+	if (evs_recorded(core)) {
 		struct evsched_event event = {
 			.type = EVSCHED_EV_FRAME,
 			.kind = EVSCHED_FRAME,

@@ -4,59 +4,21 @@
 #define EVSCHED_CORE_INTERNAL_H
 
 #include "queue.h"
+#include "table.h"
 
-#define EVS_REPEATS (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)
-
-#define EVS_TIMED     (EVSCHED_F_TIMER | EVSCHED_F_INTERVAL)
-#define EVS_OWN_FLAGS (EVS_TIMED | EVSCHED_F_KEYED | EVSCHED_F_APPROX | EVSCHED_F_UNREF)
-
-static inline struct evs_item *evs_own_slot(const struct evs_core *core, u32 slot)
+static inline void evs_reject(struct evs_core *core)
 {
-	u32 safe = evs_index(slot, core->capacity);
-	struct evs_chunk *chunk = core->chunks[core->reserve_chunks + safe / EVS_CHUNK_ITEMS];
-
-	return evs_opaque(&chunk->items[safe % EVS_CHUNK_ITEMS]);
-}
-
-/* Kind, priority, flags and deadline lie alike in messages, entries and bodies: one word. */
-struct evs_traits {
-	u8 kind, prio;
-	u16 flags;
-	u32 deadline_us;
-} __attribute__((__may_alias__));
-
-static inline void evs_copy_traits(void *kind_to, const void *kind_from)
-{
-	*(struct evs_traits *)kind_to = *(const struct evs_traits *)kind_from;
-}
-
-/* Copies first, so that what is checked afterwards cannot change. */
-static inline void evs_read_entry(struct evs_body *body, const struct evsched_entry *entry)
-{
-	memcpy(body, entry, sizeof(*body));
-	evs_barrier();
-}
-
-/* What the owner publishes goes on to others, and must not pass for an address. */
-static inline bool evs_read_unsent(struct evs_body *body, const struct evsched_entry *entry)
-{
-	evs_read_entry(body, entry);
-	body->flags &= EVS_OWN_FLAGS | EVSCHED_F_TIMED_OUT;
-	return evs_level_of(body->kind, body->prio) || (body->kind == EVSCHED_PAINT && !body->prio);
-}
-
-/* Of an observed loop: whether it matters what waits, and not only what starts and ends. */
-static inline bool evs_needs_every_item(struct evs_core *core)
-{
-	return core->settings[EVSCHED_SET_POLICY] || evs_host_wants(core, EVSCHED_EV_POST);
+	evs_store(core->shared->invalid, (u32)++core->counters.invalid);
 }
 
 /* item.c */
-void evs_queue_other(struct evs_core *core, struct evs_item *item);
+void evs_queue_other(struct evs_core *core, struct evs_item *item, struct evsched_slot *slot);
 void evs_requeue(struct evs_core *core, struct evs_item *item);
-void evs_next_beat(struct evs_core *core, struct evs_item *item);
-void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why);
-void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio);
+void evs_next_beat(struct evs_core *core, struct evs_item *item, struct evsched_slot *slot);
+bool evs_refile(struct evs_core *core, unsigned int heap);
+
+/* cancel.c */
+bool evs_end_if_cancelled(struct evs_core *core, struct evs_item *item, struct evsched_slot *slot);
 
 /* pick.c */
 u32 evs_ready_tasks(struct evs_core *core);
@@ -66,7 +28,7 @@ u64 evs_next_deadline(struct evs_core *core);
 /* idle.c */
 bool evs_idle_ready(const struct evs_core *core);
 struct evs_item *evs_take_idle(struct evs_core *core);
-void evs_time_out(struct evs_core *core, struct evs_item *item);
+void evs_time_out(struct evs_core *core, struct evs_item *item, u64 timeout);
 
 /* frame.c */
 void evs_frame_requested(struct evs_core *core, u64 time);
@@ -84,35 +46,39 @@ void evs_policy_ran(struct evs_core *core, const struct evsched_event *end);
 
 /* lease.c */
 void evs_fill_lease(struct evs_core *core, unsigned int level);
-void evs_settle_lease(struct evs_core *core, bool inside);
+void evs_settle_lease(struct evs_core *core);
 
 /* submit.c */
-int evs_check_own(const struct evs_body *body);
 int evs_take_submissions(struct evs_core *core);
 
 /* outside.c */
 u64 evs_new_outside_ids(struct evs_core *core, u32 count);
+bool evs_fits_share(const struct evs_core *core, const struct evs_sender *sender, u32 count);
 void evs_open_inbox(struct evs_core *core);
-void evs_forget_key(struct evs_core *core, struct evs_item *item);
+void evs_forget_key(struct evs_core *core, struct evs_sent *sent);
 
 /* watch.c */
-static inline void evs_ask_to_poll(struct evs_core *core, struct evs_watch *watch)
-{
-	watch->woken = false;
-	core->polls[core->poll_count++] = watch;
-}
-
+void evs_lend_watch(struct evs_core *core, struct evs_watch *watch);
 void evs_retire_watch(struct evs_core *core, struct evs_item *item);
-void evs_take_polls(struct evs_core *core);
+void evs_change_events(struct evs_core *core, struct evs_watch *watch);
+void evs_end_watch(struct evs_core *core, struct evs_item *item);
+bool evs_take_polls(struct evs_core *core);
+void evs_confirm_watches(struct evs_core *core);
+
+/* memory.c */
+int evs_allow_watch(struct evs_core *core, u32 slot);
 
 /* status.c */
 bool evs_kept(const struct evs_core *core);
-void evs_publish(struct evs_core *core);
+void evs_publish(struct evs_core *core, u32 status);
 
 /* event.c */
+bool evs_describe(const struct evs_core *core, const struct evsched_slot *slot, u64 id, u8 type,
+		  struct evsched_event *event);
 void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sender *sender);
-void evs_emit_wanted(struct evs_core *core, const struct evs_item *item, u8 type, u64 time);
-void evs_emit_start(struct evs_core *core, const struct evs_body *body, u32 missed);
-void evs_emit_end(struct evs_core *core);
+void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 time, u16 flags);
+
+/* journal.c */
+void evs_end_callback(struct evs_core *core, u64 time);
 
 #endif

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The less usual steps in the life of an item, which ends exactly once. */
+/* The less usual steps in the life of an item that the core holds. */
 #include "item.h"
 
-/* An own request is sent when its callback ends, perhaps after younger ones from ports. */
+/* An own request is handed over when its callback ends, perhaps after younger ones from ports. */
 static void queue_request(struct evs_core *core, unsigned int list, struct evs_item *item)
 {
 	struct evs_link *prev = core->lists[list].prev;
 
 	for (unsigned int i = 0; i < EVS_WORK_BATCH && prev != &core->lists[list]; i++) {
-		if (evs_item_of(prev)->body.id < item->body.id)
+		if (evs_item_of(prev)->order < item->order)
 			break;
 		prev = prev->prev;
 	}
@@ -16,111 +16,101 @@ static void queue_request(struct evs_core *core, unsigned int list, struct evs_i
 }
 
 /* An idle callback with a timeout also waits as a timer; whichever is picked first takes it. */
-static void arm_timeout(struct evs_core *core, struct evs_item *item)
+static void arm_timeout(struct evs_core *core, struct evs_item *item,
+			const struct evsched_slot *slot)
 {
-	if (item->body.timeout)
-		evs_push(core, EVSCHED_LEVEL_NORMAL, item, item->body.timeout);
+	u64 timeout = evs_min(evs_load(slot->timeout), EVS_NEVER);
+
+	if (timeout)
+		evs_push(core, EVSCHED_LEVEL_NORMAL, item, timeout);
 }
 
-void evs_queue_other(struct evs_core *core, struct evs_item *item)
+/* For a new item that has its level, and is no task. */
+void evs_queue_other(struct evs_core *core, struct evs_item *item, struct evsched_slot *slot)
 {
 	item->state = EVS_QUEUED;
-	switch (item->body.kind) {
-	case EVSCHED_FRAME:
+	if (item->level == EVSCHED_LEVEL_FRAME) {
 		queue_request(core, EVSCHED_LEVEL_FRAME, item);
-		evs_frame_requested(core, item->body.due);
-		break;
-	case EVSCHED_IDLE:
+		evs_frame_requested(core, evs_due_in(slot));
+	} else if (item->level == EVSCHED_LEVEL_IDLE) {
 		queue_request(core, EVS_NEXT_IDLE, item);
-		arm_timeout(core, item);
-		break;
-	default:
-		evs_append(core, item->body.flags & EVSCHED_F_OUTSIDE ? EVS_INBOX : item->level,
-			   item);
+		arm_timeout(core, item, slot);
+	} else {
+		item->state = EVS_IN_INBOX;
+		item->index = core->ports.batch;
+		evs_append(core, EVS_INBOX, item);
 	}
+}
+
+static void requeue_task(struct evs_core *core, struct evs_item *item, u64 due)
+{
+	const struct evs_item *first = evs_first(core, item->level);
+
+	/* The first one's slot may show a change that is yet to be taken, and then proves little. */
+	if (first && !core->lease_changed && due <= core->now &&
+	    evs_before(due, item->order, evs_due_of(core, first), first->order))
+		evs_prepend(core, item->level, item);
+	else
+		evs_queue_task(core, item, item->level, due);
 }
 
 /* Takes back a leased item, with its age. Of several, the last must come first. */
 void evs_requeue(struct evs_core *core, struct evs_item *item)
 {
-	unsigned int level = core->lease_level;
+	struct evsched_slot *slot = evs_slot_of(core, item);
 
-	if (EVS_BIT(level) & EVS_TASKS) {
-		const struct evs_item *first = evs_first(core, item->level);
-
-		item->state = EVS_QUEUED;
-		if (first && evs_older(item, first))
-			evs_prepend(core, item->level, item);
-		else
-			evs_queue_task(core, item);
+	if (item->state == EVS_STRUCK) {
+		evs_free_sent(core, evs_sent_of(item));
 		return;
 	}
-	item->state = level == EVSCHED_LEVEL_ENTER ? EVS_NOTICE : EVS_QUEUED;
-	evs_prepend(core, level == EVSCHED_LEVEL_ENTER ? EVS_NOTICES : level, item);
-	if (level == EVSCHED_LEVEL_IDLE)
-		arm_timeout(core, item);
-}
-
-/* An interval's due time is that of the last beat that it served. */
-void evs_next_beat(struct evs_core *core, struct evs_item *item)
-{
-	item->body.due = evs_later(item->body.due, item->body.period);
-	evs_queue_task(core, item);
-	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
-}
-
-static inline void take_out(struct evs_core *core, struct evs_item *item)
-{
-	if (unlikely(item->state == EVS_LEASED))
-		core->lease[item->index] = NULL;
-	else if (unlikely(item->state == EVS_RUNNING))
-		core->unfinished = NULL;
-	else
-		evs_unqueue(core, item);
-}
-
-/* @why is 0 for the owner, EVSCHED_F_CANCELLED from outside, or EVSCHED_F_DROPPED. */
-void evs_cancel(struct evs_core *core, struct evs_item *item, u16 why)
-{
-	struct evs_body *body = &item->body;
-
-	take_out(core, item);
-	/* A notice has been counted and reported already. */
-	if (unlikely(body->flags & EVSCHED_F_CANCELLED)) {
-		item->state = EVS_FREE;
+	if (item->type <= EVS_WATCH && evs_end_if_cancelled(core, item, slot))
+		return;
+	item->state = EVS_QUEUED;
+	if (EVS_BIT(item->level) & EVS_TASKS) {
+		requeue_task(core, item, evs_due_in(slot));
 		return;
 	}
-
-	body->flags |= why;
-	if (why != EVSCHED_F_DROPPED)
-		core->counters.cancelled++;
-	evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
-
-	if (unlikely(body->flags & EVSCHED_F_WATCH)) {
-		body->watch->item = NULL;
-		evs_host_watch_ended(core, body->watch);
-	} else if (unlikely(body->flags & EVSCHED_F_OUTSIDE)) {
-		if (why == EVSCHED_F_DROPPED)
-			body->sender->results->dropped++;
-		else
-			body->sender->results->cancelled++;
-	}
-	evs_end(core, item);
-
-	if (unlikely(why == EVSCHED_F_CANCELLED) && !(body->flags & EVSCHED_F_OUTSIDE)) {
-		body->flags &= ~EVS_REPEATS;
-		item->state = EVS_NOTICE;
-		evs_append(core, EVS_NOTICES, item);
-	}
+	evs_prepend(core, item->level == EVSCHED_LEVEL_FRAME ? EVSCHED_LEVEL_IN_FRAME : item->level,
+		    item);
+	if (item->level == EVSCHED_LEVEL_IDLE)
+		arm_timeout(core, item, slot);
 }
 
-void evs_change_prio(struct evs_core *core, struct evs_item *item, u8 prio)
+/* Only the library knows when the beat started. It cannot claim more than the clock allows. */
+void evs_next_beat(struct evs_core *core, struct evs_item *item, struct evsched_slot *slot)
 {
-	item->body.prio = prio;
-	item->level = (u8)evs_level_of(EVSCHED_TASK, prio);
-	if (item->state == EVS_QUEUED) {
-		evs_unqueue(core, item);
-		evs_queue_task(core, item);
+	u64 period = evs_min(evs_max(evs_load(slot->period), EVSCHED_INTERVAL_MIN), EVS_NEVER);
+	u64 due = evs_due_in(slot), missed = evs_beats_missed(due, period, core->now);
+	u32 claimed = evs_load(slot->missed);
+
+	/* The owner has said that something else repeats. */
+	if (unlikely(!(EVS_BIT(item->level) & EVS_TASKS) || item->type == EVS_WATCH)) {
+		evs_reject(core);
+		if (item->type == EVS_WATCH)
+			evs_end_watch(core, item);
+		evs_free_own(item, slot);
+		return;
 	}
-	evs_emit_item(core, item, EVSCHED_EV_PRIO, core->now);
+	if (claimed != ~0U)
+		missed = evs_min(missed, claimed);
+	core->counters.missed_beats += missed;
+	due = evs_later(due + missed * period, period);
+	slot->due = due;
+	evs_queue_task(core, item, item->level, due);
+	evs_posted(core, item, core->now);
+}
+
+/* Moves a few timers that were put off from the top of a heap. Says whether there were any. */
+bool evs_refile(struct evs_core *core, unsigned int heap)
+{
+	unsigned int moved = 0;
+
+	for (; moved < EVS_WORK_BATCH / 4 && core->heaps[heap].count; moved++) {
+		const struct evs_node *top = evs_top(core, heap);
+
+		if (!evs_put_off(core, top))
+			break;
+		evs_rekey(core, heap, top->item, evs_due_of(core, top->item));
+	}
+	return moved;
 }

@@ -1,99 +1,111 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The usual life of an item: accepted, queued, taken and retired. item.c has the rest. */
+/* The usual life of an item that the core holds: queued, taken and ended. item.c has the rest. */
 #ifndef EVSCHED_CORE_ITEM_H
 #define EVSCHED_CORE_ITEM_H
 
 #include "internal.h"
 
-static __always_inline void evs_emit_item(struct evs_core *core, const struct evs_item *item,
-					  u8 type, u64 time)
+static __always_inline void evs_posted(struct evs_core *core, struct evs_item *item, u64 time)
 {
-	if (likely(!core->observed))
-		return;
-	if (evs_host_wants(core, type))
-		evs_emit_wanted(core, item, type, time);
-	else
-		core->seq++;
+	if (unlikely(evs_recorded(core)))
+		evs_emit_item(core, item, EVSCHED_EV_POST, time, 0);
 }
 
 /* Nearly every ready task is the youngest of its rank and joins the list; the rest join the timers. */
-static __always_inline void evs_queue_task(struct evs_core *core, struct evs_item *item)
+static __always_inline void evs_queue_task(struct evs_core *core, struct evs_item *item,
+					   unsigned int level, u64 due)
 {
-	unsigned int level = item->level;
 	struct evs_link *list = evs_opaque(&core->lists[level]), *last = list->prev;
 
+	item->level = level;
 	item->state = EVS_QUEUED;
-	if (item->body.due <= core->now && (last == list || evs_older(evs_item_of(last), item)))
+	if (due <= core->now &&
+	    (last == list ||
+	     evs_before(core->last_due[level], evs_item_of(last)->order, due, item->order))) {
+		core->last_due[level] = due;
 		evs_insert_between(core, level, last, list, item);
-	else
-		evs_push(core, level, item, item->body.due);
+	} else if (core->hint_count && item->type == EVS_OWN) {
+		evs_push_timer(core, level, item, due);
+	} else {
+		evs_push(core, level, item, due);
+	}
 }
 
-static __always_inline void evs_accept(struct evs_core *core, struct evs_item *item, u64 posted)
+/* The owner puts a timer off with a mere store, so its key may be earlier than its deadline. */
+static __always_inline bool evs_put_off(const struct evs_core *core, const struct evs_node *node)
 {
-	core->counters.pending[item->body.kind]++;
-	evs_emit_item(core, item, EVSCHED_EV_POST, posted);
-	if (likely(item->body.kind == EVSCHED_TASK))
-		evs_queue_task(core, item);
-	else
-		evs_queue_other(core, item);
+	return node->item->type == EVS_OWN && node->item->level != EVSCHED_LEVEL_IDLE &&
+	       evs_due_in(evs_slot_in(&core->own, node->item->slot)) > node->key;
 }
 
-/* Rule 5: removes the oldest ready task of a rank, if it has one. */
-static __always_inline struct evs_item *evs_take_task(struct evs_core *core, unsigned int level)
+/* Rule 5: the oldest ready task of a rank. NULL if it has none, or a timer must be refiled first. */
+static __always_inline struct evs_item *evs_oldest_task(struct evs_core *core, unsigned int level)
 {
 	struct evs_item *item = evs_first(core, level);
+	const struct evs_node *top;
 
-	if (core->heaps[level].count) {
-		const struct evs_node *top = evs_top(core, level);
+	if (!core->heaps[level].count)
+		return item;
+	top = evs_top(core, level);
+	if (top->key > core->now ||
+	    (item && !evs_before(top->key, top->item->order, evs_due_of(core, item), item->order)))
+		return item;
+	return unlikely(evs_put_off(core, top)) ? NULL : top->item;
+}
 
-		if (top->key <= core->now && (!item || evs_before(top->key, top->item->body.id,
-								  item->body.due, item->body.id))) {
-			item = top->item;
-			/* Rule 7: an idle callback becomes a normal task at its timeout. */
-			if (unlikely(item->body.kind == EVSCHED_IDLE))
-				evs_time_out(core, item);
-			evs_unheap(core, item);
-			return item;
-		}
-	}
-	if (item)
+static __always_inline void evs_take_task(struct evs_core *core, unsigned int level,
+					  struct evs_item *item)
+{
+	if (!item->index) {
 		evs_unlist(core, item);
-	return item;
-}
-
-static __always_inline void evs_end(struct evs_core *core, struct evs_item *item)
-{
-	struct evs_sender *sender = item->body.sender;
-	u16 flags = item->body.flags;
-
-	core->counters.pending[item->body.kind]--;
-	item->state = EVS_FREE;
-	if (!(flags & EVSCHED_F_OUTSIDE))
-		return;
-	if (unlikely(flags & EVSCHED_F_KEYED))
-		evs_forget_key(core, item);
-	item->link.prev = core->free_outside;
-	core->free_outside = &item->link;
-	core->outside_count--;
-	if (!--sender->results->pending)
-		core->drained++;
-	evs_put_sender(core, sender);
-}
-
-/* Its callback has ended. */
-static __always_inline void evs_retire(struct evs_core *core, struct evs_item *item)
-{
-	if (unlikely(item->body.flags & EVS_REPEATS)) {
-		if (item->body.flags & EVSCHED_F_WATCH)
-			evs_retire_watch(core, item);
-		else
-			evs_next_beat(core, item);
 		return;
 	}
-	if (item->body.flags & EVSCHED_F_OUTSIDE)
-		item->body.sender->results->ran++;
-	evs_end(core, item);
+	/* Rule 7: an idle callback becomes a normal task at its timeout. */
+	if (unlikely(item->level == EVSCHED_LEVEL_IDLE))
+		evs_time_out(core, item, evs_top(core, level)->key);
+	evs_unheap(core, level, item);
+}
+
+/* The item is in no queue. From here on the library may use its slot again. */
+static __always_inline void evs_free_own(struct evs_item *item, struct evsched_slot *slot)
+{
+	item->state = EVS_FREE;
+	evs_store(slot->id, 0);
+}
+
+static __always_inline void evs_free_sent(struct evs_core *core, struct evs_sent *sent)
+{
+	sent->item.state = EVS_FREE;
+	sent->next_by_id = core->ports.free;
+	core->ports.free = sent;
+}
+
+/* Nobody can find the item from here on. */
+static __always_inline void evs_forget_sent(struct evs_core *core, struct evs_sent *sent)
+{
+	struct evs_sent *next = sent->next_by_id, **link = sent->link_by_id;
+
+	*link = next;
+	if (next)
+		next->link_by_id = link;
+	if (unlikely(sent->item.type & EVS_SPECIAL) && sent->item.level == EVSCHED_LEVEL_JOB)
+		evs_forget_key(core, sent);
+}
+
+/* So many items of one sender and level have ended. The caller has counted how. */
+static inline void evs_count_ends(struct evs_core *core, struct evs_sender *sender,
+				  unsigned int level, u32 count)
+{
+	u64 left = sender->results->pending -= count;
+
+	core->ports.pending -= count;
+	core->ports.pending_at[level] -= count;
+	core->ports.eased = true;
+	if (!left || (left < core->ports.share && left + count >= core->ports.share))
+		evs_host_port_eased(core, sender);
+	sender->pending -= count;
+	if (!sender->pending)
+		evs_put_sender(core, sender);
 }
 
 #endif

@@ -17,6 +17,8 @@
 #define EVS_TASKS \
 	(EVS_UP_TO(EVSCHED_LEVEL_BACKGROUND) & ~EVS_UP_TO(EVSCHED_LEVEL_IN_FRAME) & ~EVS_DUE_FRAME)
 
+#define EVS_REPEATS (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH)
+
 /* Every kind and priority that can be posted, and the level at which it waits. */
 #define EVS_FOR_EACH_QUEUE(X)                                                                     \
 	X(EVSCHED_TICK, 0, EVSCHED_LEVEL_TICK)                                                    \
@@ -32,12 +34,18 @@
 
 #define EVS_LEVEL_ROW(kind, prio, level) [(kind)*8 + (prio)] = (level),
 
+static const u8 evs_levels[64] = { EVS_FOR_EACH_QUEUE(EVS_LEVEL_ROW) };
+
 /* 0 if no item can be posted with this kind and priority. */
 static inline unsigned int evs_level_of(unsigned int kind, unsigned int prio)
 {
-	static const u8 levels[64] = { EVS_FOR_EACH_QUEUE(EVS_LEVEL_ROW) };
+	return (kind | prio) < 8 ? evs_levels[(kind * 8 + prio) % 64] : 0;
+}
 
-	return (kind | prio) < 8 ? levels[(kind * 8 + prio) % 64] : 0;
+/* The same for a task, of whose priority only the bits that can be valid count. */
+static inline unsigned int evs_task_level(unsigned int prio)
+{
+	return evs_levels[EVSCHED_TASK * 8 + prio % 8];
 }
 
 /* The level that runs next, or EVSCHED_LEVELS. Once jobs have begun, ticks wait for them all. */
@@ -46,12 +54,6 @@ static inline unsigned int evs_next_level(u32 ready, bool in_jobs)
 	if (in_jobs && (ready & EVS_BIT(EVSCHED_LEVEL_JOB)))
 		return EVSCHED_LEVEL_JOB;
 	return evs_first_bit(ready | EVS_BIT(EVSCHED_LEVELS));
-}
-
-/* The levels that go before @level once an item of it has run. */
-static inline u32 evs_levels_ahead(unsigned int level)
-{
-	return level == EVSCHED_LEVEL_JOB ? EVS_SYNC : EVS_BIT(level) - 1;
 }
 
 /* Both are at most EVS_NEVER, so the sum cannot wrap. */
@@ -84,26 +86,64 @@ static inline bool evs_period_valid(u64 period)
 	return period >= EVSCHED_INTERVAL_MIN && period <= EVS_NEVER;
 }
 
-/* Whether it is to run as soon as it can, once, and merges with nothing. */
-static inline bool evs_is_plain(const struct evsched_message *message)
+/* A message's kind, priority and flags, from the lowest byte up. */
+static inline u32 evs_traits(const struct evsched_message *message)
 {
-	return !(message->time | message->period | (message->flags & ~EVSCHED_F_NOTIFY));
+	return message->kind | message->prio << 8 | (u32)message->flags << 16;
 }
 
-/* The level of a message that is plain and valid, else 0. */
-static inline unsigned int evs_plain_level(const struct evsched_message *message)
+#define EVS_PLAIN_TRAITS (7U << 8 | (u32)EVSCHED_F_NOTIFY << 16)
+
+/* Whether it is a valid task, to be run once and as soon as it can. */
+static inline bool evs_is_plain_task(const struct evsched_message *message)
 {
-	if (!evs_is_plain(message) || message->label[EVSCHED_LABEL_SIZE - 1])
-		return 0;
-	return evs_level_of(message->kind, message->prio);
+	return !((evs_traits(message) & ~EVS_PLAIN_TRAITS) | message->time | message->period |
+		 (u8)message->label[EVSCHED_LABEL_SIZE - 1]) &&
+	       evs_task_level(message->prio);
 }
 
-static inline struct evsched_entry *evs_pool_entry(struct evsched_shared *shared, u64 id)
+/* Age: by due time, and then by creation. An item's order is twice its id. */
+static inline bool evs_before(u64 time, u64 order, u64 other_time, u64 other_order)
 {
-	/* pool[id / 2 % EVSCHED_POOL_ENTRIES], without the shift. */
-	size_t offset = (id & (2 * EVSCHED_POOL_ENTRIES - 2)) * (sizeof(struct evsched_entry) / 2);
+	return time != other_time ? time < other_time : order < other_order;
+}
 
-	return (struct evsched_entry *)((char *)shared->pool + offset);
+/* A slot's flags as callbacks and events show them. */
+static inline u16 evs_shown_flags(u16 flags)
+{
+	if (!(flags & (EVSCHED_F_STAMPED | EVSCHED_F_OUTSIDE)))
+		flags |= EVSCHED_F_APPROX;
+	return flags & ~(EVSCHED_F_STAMPED | EVSCHED_F_HANDED);
+}
+
+static inline bool evs_events_valid(u32 events)
+{
+	return !(events & ~(POLLIN | POLLOUT | POLLPRI | POLLRDHUP));
+}
+
+/*
+ * The table needs no index: an own item lies at half its id, modulo the power of two that spanned
+ * the slots in use when it was posted. So a search tries one slot for each power of two.
+ */
+static inline u32 evs_slot_in_span(u64 id, u32 span)
+{
+	return (u32)(id / 2) & (span - 1);
+}
+
+/* The own slots in which so many items leave one in eight free, in whole windows. */
+static inline u32 evs_slots_for(u32 items)
+{
+	return ((items + items / 7 + 8) / EVSCHED_WINDOW_SLOTS + 1) * EVSCHED_WINDOW_SLOTS;
+}
+
+/* Own items that are pending, or were until a cancel from outside. */
+static inline u64 evs_unstarted(const struct evsched_shared *shared)
+{
+	u64 sum = 0;
+
+	for (unsigned int level = 0; level < EVSCHED_LEVELS; level++)
+		sum += shared->posted[level] - shared->ran[level];
+	return sum;
 }
 
 #endif

@@ -6,7 +6,20 @@
  * that rank or a worse one, apart from what is older. Until then such posts can lie in the
  * sender's memory, with the room and the ids that were set aside for them.
  */
-#include "outside.h"
+#include "sent.h"
+
+/* One place stays free, so that a port which polls writable does have room. */
+static u32 room_for(const struct evs_core *core, const struct evs_sender *sender)
+{
+	u32 room = evs_spare_room(core);
+
+	if (room < 2 && sender->pending < core->ports.share &&
+	    evs_fits_share(core, sender, core->ports.share - sender->pending))
+		room = core->ports.share - sender->pending;
+	/* All are emptied in one hold of the lock. */
+	room = (u32)evs_min(room, EVS_WORK_BATCH + 1 - core->ports.outbox_room);
+	return room ? (u32)evs_min(room - 1, EVSCHED_OUTBOX_ENTRIES) : 0;
+}
 
 /* Leaves it closed if a post would have to be heard of at once, or if room is short. */
 void evs_open_outbox(struct evs_core *core, struct evs_outbox *outbox)
@@ -14,16 +27,16 @@ void evs_open_outbox(struct evs_core *core, struct evs_outbox *outbox)
 	struct evsched_outbox *shared = outbox->shared;
 	u32 shown = core->status & EVS_TASKS;
 
-	if (!shown || core->observed || core->is_virtual ||
-	    core->outbox_count == EVS_OPEN_OUTBOXES || evs_spare_room(core) < 2)
+	outbox->room = room_for(core, outbox->sender);
+	if (!shown || !outbox->room || core->is_virtual ||
+	    core->ports.outbox_count == EVS_OPEN_OUTBOXES)
 		return;
-	core->outboxes[core->outbox_count++] = outbox;
-	outbox->room = (u32)evs_min(evs_spare_room(core) - 1, EVSCHED_OUTBOX_ENTRIES);
-	core->outbox_room += outbox->room;
+	core->ports.outboxes[core->ports.outbox_count++] = outbox;
+	core->ports.outbox_room += outbox->room;
 	outbox->first_id = evs_new_outside_ids(core, outbox->room);
 	outbox->opened_at = core->now;
-	/* These posts do not move the epoch, so the owner's need the clock to keep their age. */
-	evs_arrived(core, EVSCHED_STATUS_STAMP);
+	/* Nobody hears of these posts, so the owner's need the clock to keep their age. */
+	evs_show(core, EVSCHED_STATUS_STAMP);
 
 	/* A late writer finds its place from this, and must not reach a post that is being read. */
 	evs_store_release64(shared->last_id, core->outside_id);
@@ -36,35 +49,30 @@ void evs_open_outbox(struct evs_core *core, struct evs_outbox *outbox)
  * A post may be younger than the core's last reading of the clock, and then waits like a timer. A
  * false time gains a sender nothing: the system call takes any due time.
  */
-static u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox, u64 count,
-		      u32 *status)
+static __always_inline u32 take_posts(struct evs_core *core, const struct evs_outbox *outbox,
+				      u64 count, u32 *status)
 {
 	const struct evsched_message *post = outbox->shared->posts + outbox->room;
+	struct evs_sender *sender = outbox->sender;
 	u64 due = outbox->opened_at;
-	u32 taken = 0;
+	s64 shift = outbox->shift;
+	u32 levels = 0;
 
-	for (u64 id = outbox->first_id; count--; id += 2) {
-		unsigned int prio = evs_load((--post)->prio),
-			     level = evs_level_of(EVSCHED_TASK, prio);
-		struct evs_item *item;
+	for (u64 id = outbox->first_id, end = id + 2 * count; id != end; id += 2) {
+		u8 prio = evs_load((--post)->prio);
+		unsigned int level = prio < 8 ? evs_task_level(prio) : 0;
 
-		if (unlikely(!level))
+		if (unlikely(!level)) {
+			count--;
 			continue;
-		due = evs_min(evs_max(due, evs_load(post->time) + outbox->shift), EVS_NEVER);
-		item = evs_new_outside_item(core, outbox->sender, post, due);
-		/* The copy is checked by overwriting all that matters. */
-		evs_barrier();
-		item->body.kind = EVSCHED_TASK;
-		item->body.prio = (u8)prio;
-		item->body.flags &= EVSCHED_F_OUTSIDE | EVSCHED_F_NOTIFY;
-		item->body.id = id;
-		((char *)item->body.label)[EVSCHED_LABEL_SIZE - 1] = 0;
-		item->level = (u8)level;
-		evs_accept(core, item, core->now);
-		*status |= EVS_BIT(level);
-		taken++;
+		}
+		due = evs_max(due, evs_load(post->time) + shift);
+		evs_accept_task(core, sender, post, id, due, prio, level,
+				evs_load(post->flags) & EVSCHED_F_NOTIFY);
+		levels |= EVS_BIT(level);
 	}
-	return taken;
+	*status = levels;
+	return (u32)count;
 }
 
 /* It must be open. */
@@ -75,16 +83,16 @@ void evs_close_outbox(struct evs_core *core, struct evs_outbox *outbox)
 	u32 place = 0, status = 0;
 	u32 taken = take_posts(core, outbox, count <= outbox->room ? count : 0, &status);
 
-	while (core->outboxes[place] != outbox)
+	while (core->ports.outboxes[place] != outbox)
 		place++;
-	core->outboxes[place] = core->outboxes[--core->outbox_count];
-	core->outbox_room -= outbox->room;
+	core->ports.outboxes[place] = core->ports.outboxes[--core->ports.outbox_count];
+	core->ports.outbox_room -= outbox->room;
 	outbox->first_id = 0;
 	evs_count_arrivals(core, outbox->sender, taken, status);
 }
 
 void evs_close_outboxes(struct evs_core *core)
 {
-	while (core->outbox_count)
-		evs_close_outbox(core, core->outboxes[0]);
+	while (core->ports.outbox_count)
+		evs_close_outbox(core, core->ports.outboxes[0]);
 }

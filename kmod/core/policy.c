@@ -27,17 +27,28 @@ static bool ask(struct evs_core *core, u32 op, const struct evsched_event *task,
 	return ctx.handled;
 }
 
-static void sort_one(struct evs_core *core, struct evs_item *item)
+static void sort_one(struct evs_core *core, unsigned int level)
 {
+	struct evs_item *item = evs_oldest_task(core, level);
+	const struct evsched_slot *slot;
 	struct evsched_event task;
 	u64 key = 0;
 
-	evs_describe(core, &item->body, EVSCHED_EV_WAITING, &task);
-	if (ask(core, EVSCHED_POLICY_READY, &task, item->body.deadline_us,
-		evs_sender_of(&item->body), &key))
-		evs_push(core, EVS_SORTED, item, key);
-	else
-		evs_queue_task(core, item);
+	if (!item) {
+		item = evs_top(core, level)->item;
+		evs_rekey(core, level, item, evs_due_of(core, item));
+		return;
+	}
+	evs_take_task(core, level, item);
+	slot = evs_slot_of(core, item);
+	if (evs_describe(core, slot, evs_id_of(core, item), EVSCHED_EV_WAITING, &task) &&
+	    !ask(core, EVSCHED_POLICY_READY, &task, evs_load(slot->deadline_us),
+		 evs_sender_of(item), &key)) {
+		evs_queue_task(core, item, level, task.due);
+		return;
+	}
+	item->state = EVS_IN_POLICY;
+	evs_push(core, EVS_SORTED, item, key);
 }
 
 /* Moves a batch of ready tasks into the policy's order or out of it. Says if more remain. */
@@ -51,14 +62,14 @@ bool evs_sort_tasks(struct evs_core *core)
 
 			if (!ready)
 				return false;
-			sort_one(core, evs_take_task(core, evs_first_bit(ready)));
+			sort_one(core, evs_first_bit(ready));
 			continue;
 		}
 		if (!(core->heaped & EVS_BIT(EVS_SORTED)))
 			return false;
 		item = evs_top(core, EVS_SORTED)->item;
-		evs_unheap(core, item);
-		evs_queue_task(core, item);
+		evs_unheap(core, EVS_SORTED, item);
+		evs_queue_task(core, item, item->level, evs_due_of(core, item));
 	}
 	return true;
 }
@@ -68,5 +79,5 @@ void evs_policy_ran(struct evs_core *core, const struct evsched_event *end)
 	u64 key = core->policy_key;
 
 	if (end->kind == EVSCHED_TASK || end->flags & EVSCHED_F_TIMED_OUT)
-		ask(core, EVSCHED_POLICY_RAN, end, 0, core->started_sender, &key);
+		ask(core, EVSCHED_POLICY_RAN, end, 0, core->journal.started_sender, &key);
 }

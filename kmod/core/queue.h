@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The two containers: lists, and heaps by key and then by id. */
+/* The two containers: lists, and heaps by key and then by order. */
 #ifndef EVSCHED_CORE_QUEUE_H
 #define EVSCHED_CORE_QUEUE_H
 
@@ -7,16 +7,6 @@
 
 /* Four children to a node. With the root here, siblings share a cache line and a page. */
 #define EVS_HEAP_ROOT 3
-
-static inline bool evs_before(u64 time, u64 id, u64 other_time, u64 other_id)
-{
-	return time != other_time ? time < other_time : id < other_id;
-}
-
-static inline bool evs_older(const struct evs_item *item, const struct evs_item *other)
-{
-	return evs_before(item->body.due, item->body.id, other->body.due, other->body.id);
-}
 
 static inline struct evs_item *evs_item_of(struct evs_link *link)
 {
@@ -33,13 +23,19 @@ static inline struct evs_item *evs_first(const struct evs_core *core, unsigned i
 	return evs_has(core, list) ? evs_item_of(core->lists[list].next) : NULL;
 }
 
-static inline void evs_insert_between(struct evs_core *core, unsigned int list,
-				      struct evs_link *prev, struct evs_link *next,
-				      struct evs_item *item)
+static inline void evs_link_between(struct evs_link *prev, struct evs_link *next,
+				    struct evs_item *item)
 {
 	item->link = (struct evs_link){ next, prev };
 	next->prev = &item->link;
 	prev->next = &item->link;
+}
+
+static inline void evs_insert_between(struct evs_core *core, unsigned int list,
+				      struct evs_link *prev, struct evs_link *next,
+				      struct evs_item *item)
+{
+	evs_link_between(prev, next, item);
 	core->listed |= EVS_BIT(list);
 }
 
@@ -74,15 +70,59 @@ static inline const struct evs_node *evs_top(const struct evs_core *core, unsign
 
 void evs_move_list(struct evs_core *core, unsigned int from, unsigned int to_empty);
 void evs_push(struct evs_core *core, unsigned int heap, struct evs_item *item, u64 key);
-void evs_rekey(struct evs_core *core, struct evs_item *item, u64 key);
-void evs_unheap(struct evs_core *core, struct evs_item *item);
+void evs_rekey(struct evs_core *core, unsigned int heap, struct evs_item *item, u64 key);
+void evs_push_timer(struct evs_core *core, unsigned int level, struct evs_item *item, u64 key);
+const struct evs_node *evs_second(const struct evs_core *core, unsigned int heap);
+void evs_pass_lead(struct evs_core *core, unsigned int heap, struct evs_item *item);
+void evs_remove_node(struct evs_core *core, unsigned int heap, struct evs_item *item);
 
-static inline void evs_unqueue(struct evs_core *core, struct evs_item *item)
+/* Whether it is an own task, and has a node in the heap of this level. */
+static inline bool evs_in_heap_at(const struct evs_item *item, unsigned int level)
+{
+	return item->level == level && item->state == EVS_QUEUED && item->type == EVS_OWN &&
+	       item->index;
+}
+
+static inline u64 evs_key_in_run(u64 leader_key, const struct evs_item *item)
+{
+	return leader_key >> 32 << 32 | item->index;
+}
+
+/* A timer that is left alone is in no run any more. */
+static inline void evs_leave_run(struct evs_item *item)
+{
+	struct evs_link *next = item->link.next, *prev = item->link.prev;
+
+	next->prev = prev;
+	prev->next = next == prev ? NULL : next;
+	item->link.next = NULL;
+	item->index = 0;
+}
+
+/* The item must be in no list, so that a link means a run. */
+static inline void evs_unheap(struct evs_core *core, unsigned int heap, struct evs_item *item)
 {
 	if (item->link.next)
+		evs_pass_lead(core, heap, item);
+	else
+		evs_remove_node(core, heap, item);
+}
+
+/* Takes an item out of whatever queues it is in. */
+static inline void evs_unqueue(struct evs_core *core, struct evs_item *item)
+{
+	if (item->state == EVS_IN_RUN) {
+		evs_leave_run(item);
+	} else if (item->state == EVS_IN_POLICY) {
+		evs_remove_node(core, EVS_SORTED, item);
+	} else if (item->index && EVS_BIT(item->level) & EVS_TASKS) {
+		evs_unheap(core, item->level, item);
+	} else if (item->link.next) {
 		evs_unlist(core, item);
-	if (item->heap)
-		evs_unheap(core, item);
+		if (item->index && item->level == EVSCHED_LEVEL_IDLE)
+			evs_remove_node(core, EVSCHED_LEVEL_NORMAL, item);
+		item->index = 0;
+	}
 }
 
 static inline void evs_give_page(struct evs_core *core, union evs_page *page)

@@ -4,9 +4,10 @@
 
 static struct evsched_event *append(struct evs_ring *ring)
 {
-	u32 place = ring->first + ring->used++;
+	struct evsched_event *place = evs_ring_end(ring);
 
-	return &ring->buffer[place < ring->size ? place : place - ring->size];
+	ring->used++;
+	return place;
 }
 
 struct evsched_event *evs_ring_put(struct evs_ring *ring, const struct evsched_event *event)

@@ -27,4 +27,19 @@ static inline u32 evs_ring_run(const struct evs_ring *ring)
 	return (u32)evs_min(ring->used, ring->size - ring->first);
 }
 
+static inline struct evsched_event *evs_ring_end(const struct evs_ring *ring)
+{
+	u32 place = ring->first + ring->used;
+
+	return &ring->buffer[place < ring->size ? place : place - ring->size];
+}
+
+/* How many events may be written in one piece from the end on, and then added to @used. */
+static inline u32 evs_ring_room(const struct evs_ring *ring)
+{
+	u32 to_last = (u32)(ring->buffer + ring->size - evs_ring_end(ring));
+
+	return ring->lost ? 0 : (u32)evs_min(ring->size - ring->used, to_last);
+}
+
 #endif

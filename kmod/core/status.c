@@ -2,11 +2,16 @@
 /* The status word: what the library must know of the core in order to run without entering. */
 #include "internal.h"
 
+static bool frame_has_more(const struct evs_core *core)
+{
+	return evs_has(core, EVSCHED_LEVEL_IN_FRAME) ||
+	       (core->lease_count && core->picked == EVSCHED_LEVEL_IN_FRAME);
+}
+
 /* Rule 10: what keeps a loop running, apart from the owner's referenced items. */
 bool evs_kept(const struct evs_core *core)
 {
-	return core->keepers || core->outside_count || evs_has(core, EVSCHED_LEVEL_IN_FRAME) ||
-	       (core->lease_count && core->lease_level == EVSCHED_LEVEL_IN_FRAME);
+	return core->keepers || core->ports.pending || frame_has_more(core);
 }
 
 /* Behind a deadline that has passed, others may pass with no interrupt. */
@@ -32,77 +37,52 @@ static u32 survey(struct evs_core *core)
 		core->armed = evs_min(core->armed, core->idle_until);
 	if (timer_due(core))
 		status |= EVSCHED_STATUS_STAMP;
-	if (evs_has(core, EVS_NOTICES))
-		status |= EVSCHED_STATUS_NOTICE;
+	if (core->blind && core->armed != EVS_NEVER)
+		status |= EVSCHED_STATUS_CLOCK;
 	return status;
 }
 
-static u32 observation(struct evs_core *core)
-{
-	if (evs_needs_every_item(core))
-		return EVS_SYNC | EVSCHED_STATUS_OBSERVED | EVSCHED_STATUS_TIMED;
-	/* Nothing starts from the pool until what was lent has been retired. */
-	return EVSCHED_STATUS_TIMED | (core->lease_count || core->unfinished ? EVS_SYNC : 0);
-}
-
-/* Only an enter clears bits; everything else adds to them. */
-void evs_publish(struct evs_core *core)
+/* Works the status word out anew, on top of @status. */
+void evs_publish(struct evs_core *core, u32 status)
 {
 	struct evsched_shared *shared = core->shared;
-	u32 status = survey(core);
 
-	if (core->observed)
-		status |= observation(core);
+	status = (u16)status | core->modes | survey(core);
+	if (unlikely(core->settings[EVSCHED_SET_POLICY]))
+		status |= EVSCHED_STATUS_POLICY;
 	if (unlikely(core->lease_repeats) && core->lease_count)
 		status |= EVSCHED_STATUS_STAMP;
 	if (evs_kept(core))
 		status |= EVSCHED_STATUS_KEEP;
-	/* What is still running has to be retired when it ends, and may then bring a deadline. */
-	if (unlikely(core->unfinished))
-		status |= EVS_ENTER | EVSCHED_STATUS_STAMP;
 	/* Only the checkpoint of a frame's last callback is left, and its end has to be timed. */
-	if (unlikely(core->frames.running) && !evs_has(core, EVSCHED_LEVEL_IN_FRAME) &&
-	    !(core->lease_count && core->lease_level == EVSCHED_LEVEL_IN_FRAME))
+	if (unlikely(core->frames.running) && !frame_has_more(core))
 		status |= EVS_ENTER;
-	/* A start that was reported needs its end, also if observation has stopped since. */
-	if (core->started.type == EVSCHED_EV_START)
-		status |= EVS_SYNC;
 
 	core->status = status;
 	evs_store(shared->now, core->now);
 	evs_store(shared->armed, core->armed);
+	evs_store(shared->seq, core->journal.seq);
+	evs_store(shared->picked, core->picked);
 	evs_store(shared->lease_count, core->lease_count);
-	evs_store(shared->lease_level, core->lease_level);
-	evs_store(shared->status, status);
+	evs_store(shared->modes, (u8)(status >> 16));
+	evs_show(core, 0);
 }
 
 void evs_ask_for_enter(struct evs_core *core)
 {
 	/* Until then the next deadline is unknown, and no interrupt marks it. */
-	evs_arrived(core, EVS_ENTER | EVSCHED_STATUS_STAMP);
-}
-
-void evs_deadline_passed(struct evs_core *core)
-{
-	core->armed = EVS_NEVER;
-	evs_ask_for_enter(core);
+	evs_show(core, EVS_ENTER | EVSCHED_STATUS_STAMP);
 }
 
 /* Ends the current sleep, or else the next. */
 void evs_kick(struct evs_core *core)
 {
 	core->kicked = true;
-	evs_arrived(core, EVS_SYNC);
-}
-
-void evs_set_observed(struct evs_core *core, bool observed)
-{
-	core->observed = observed;
-	evs_arrived(core, EVS_SYNC | (observed ? observation(core) : 0));
+	evs_show(core, EVS_SYNC);
 }
 
 void evs_add_keepers(struct evs_core *core, int count)
 {
 	core->keepers += count;
-	evs_arrived(core, core->keepers ? EVSCHED_STATUS_KEEP : EVS_ENTER);
+	evs_show(core, core->keepers ? EVSCHED_STATUS_KEEP : EVS_ENTER);
 }

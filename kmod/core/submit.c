@@ -1,114 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The submission ring: the owner's posts, cancels and priority changes. */
+/* The submission ring: own slots that are new to the core, have changed or were cancelled. */
 #include "item.h"
 
-/* Returns its level, or 0 if it is not valid. */
-static __always_inline unsigned int level_if_valid(const struct evs_body *body)
+/* Ticks and jobs stay in the library's lists. */
+#define HANDED_LEVELS (EVS_TASKS | EVS_BIT(EVSCHED_LEVEL_FRAME) | EVS_BIT(EVSCHED_LEVEL_IDLE))
+
+static __always_inline bool accept(struct evs_core *core, struct evs_item *item,
+				   struct evsched_slot *slot, u64 id)
 {
-	if ((body->id & (~(EVSCHED_ID_MAX - 1) | 1)) != 1 || body->due > EVS_NEVER ||
-	    body->flags & ~EVS_OWN_FLAGS)
-		return 0;
-	if (body->kind != EVSCHED_TASK) {
-		if (body->flags & EVS_TIMED || body->timeout > EVS_NEVER)
-			return 0;
-		return evs_level_of(body->kind, body->prio);
-	}
-	if (unlikely(body->flags & EVSCHED_F_INTERVAL) && !evs_period_valid(body->period))
-		return 0;
-	return evs_level_of(EVSCHED_TASK, body->prio);
-}
+	unsigned int level = evs_level_of(evs_load(slot->kind), evs_load(slot->prio));
+	u64 due = evs_due_in(slot);
 
-int evs_check_own(const struct evs_body *body)
-{
-	return level_if_valid(body) ? 0 : -EINVAL;
-}
-
-static __always_inline int post(struct evs_core *core, struct evs_item *item,
-				const struct evsched_entry *entry)
-{
-	struct evs_body *body = &item->body;
-	bool cancelled;
-
-	if (unlikely(item->state != EVS_FREE))
-		return -EINVAL;
-	evs_read_entry(body, entry);
-	cancelled = body->id & EVSCHED_ID_CANCELLED;
-	if (unlikely(cancelled))
-		body->id &= ~EVSCHED_ID_CANCELLED;
-	item->level = (u8)level_if_valid(body);
-	if (unlikely(!item->level))
-		return -EINVAL;
-
-	if (!(body->flags & EVSCHED_F_TIMER))
-		body->due = evs_min(body->due, core->now);
-	evs_accept(core, item,
-		   unlikely(core->observed) ? evs_min(evs_load(entry->posted), core->now) : 0);
-	if (unlikely(cancelled))
-		evs_cancel(core, item, EVSCHED_F_CANCELLED);
-	return 0;
-}
-
-/* To an observer the old timer is cancelled, and a new one posted under its id. */
-static __always_inline int retime(struct evs_core *core, struct evs_item *item, u64 due)
-{
-	if (unlikely(item->state != EVS_QUEUED))
-		return item->state == EVS_NOTICE ? 0 : -EINVAL;
-	if (unlikely((item->body.flags & EVS_TIMED) != EVSCHED_F_TIMER || due > EVS_NEVER))
-		return -EINVAL;
-	evs_emit_item(core, item, EVSCHED_EV_CANCEL, core->now);
-	item->body.due = due;
-	evs_emit_item(core, item, EVSCHED_EV_POST, core->now);
-	if (likely(item->heap == item->level)) {
-		evs_rekey(core, item, due);
+	if (unlikely(!(EVS_BIT(level) & HANDED_LEVELS)))
+		return false;
+	item->order = 2 * id;
+	if (likely(EVS_BIT(level) & EVS_TASKS)) {
+		evs_queue_task(core, item, level, due);
 	} else {
-		evs_unqueue(core, item);
-		evs_queue_task(core, item);
+		item->level = level;
+		evs_queue_other(core, item, slot);
 	}
-	return 0;
+	return true;
 }
 
-static __always_inline int take(struct evs_core *core, const struct evsched_entry *entry)
+/* A task has another priority, a timer another deadline or a watch other events. */
+static __always_inline bool change(struct evs_core *core, struct evs_item *item,
+				   struct evsched_slot *slot)
 {
-	u32 slot = evs_load(entry->slot), op = evs_load(entry->op);
-	struct evs_item *item;
-	u8 prio;
+	unsigned int level = evs_level_of(EVSCHED_TASK, evs_load(slot->prio));
 
-	if (slot >= core->capacity)
-		return -EINVAL;
-	item = evs_own_slot(core, slot);
-	item->doomed = false;
-	if (op == EVSCHED_OP_POST)
-		return post(core, item, entry);
-
-	if (item->state == EVS_FREE || item->body.id != evs_load(entry->id))
-		return -EINVAL;
-	if (op == EVSCHED_OP_CANCEL) {
-		evs_cancel(core, item, 0);
-		return 0;
+	if (likely(evs_in_heap_at(item, level))) {
+		evs_rekey(core, level, item, evs_due_in(slot));
+		return true;
 	}
-	if (op == EVSCHED_OP_RETIME)
-		return retime(core, item, evs_load(entry->due));
-	prio = evs_load(entry->prio);
-	if (op != EVSCHED_OP_PRIO || item->body.kind != EVSCHED_TASK ||
-	    !evs_level_of(EVSCHED_TASK, prio))
-		return -EINVAL;
-	if (item->state != EVS_NOTICE)
-		evs_change_prio(core, item, prio);
-	return 0;
+	if (unlikely(!level))
+		return false;
+	/* A second submission of a new request finds it here. */
+	if (unlikely(!(EVS_BIT(item->level) & EVS_TASKS)))
+		return true;
+	if (item->state == EVS_QUEUED || item->state == EVS_IN_RUN ||
+	    item->state == EVS_IN_POLICY) {
+		evs_unqueue(core, item);
+		evs_queue_task(core, item, level, evs_due_in(slot));
+	} else {
+		item->level = level;
+		core->lease_changed |= item->state == EVS_LEASED;
+	}
+	if (unlikely(item->type == EVS_WATCH))
+		evs_change_events(core, evs_watch_of(core, item));
+	return true;
 }
 
-/* A bad entry fails alone. The lease must have been settled. */
+static noinline bool take_cancel(struct evs_core *core, struct evs_item *item,
+				 struct evsched_slot *slot, u64 word)
+{
+	/* An earlier submission of the same slot has ended it. */
+	if (!word && item->state == EVS_FREE)
+		return true;
+	/* The frame clock starts with the first request, also one that did not last until now. */
+	if (item->state == EVS_FREE && evs_load(slot->kind) == EVSCHED_FRAME)
+		evs_frame_requested(core, evs_due_in(slot));
+	if (item->state == EVS_LEASED) {
+		if (item->type == EVS_WATCH)
+			evs_end_watch(core, item);
+		return true;
+	}
+	evs_unqueue(core, item);
+	return evs_end_if_cancelled(core, item, slot) && word & EVSCHED_ID_CANCELLED;
+}
+
+static __always_inline bool take(struct evs_core *core, u32 number)
+{
+	const struct evs_chunk *chunk = evs_find_chunk(&core->own, number);
+	struct evsched_slot *slot;
+	struct evs_item *item;
+	u64 word;
+
+	if (unlikely(!chunk))
+		return false;
+	item = evs_opaque(&chunk->own[number % EVS_CHUNK_SLOTS]);
+	slot = evs_opaque(&chunk->slots[number % EVS_CHUNK_SLOTS]);
+	word = evs_load(slot->id);
+	if (!evs_is_own_id(word))
+		return take_cancel(core, item, slot, word);
+	return item->state == EVS_FREE ? accept(core, item, slot, word) : change(core, item, slot);
+}
+
+/* A bad submission fails alone. */
 int evs_take_submissions(struct evs_core *core)
 {
 	struct evsched_shared *shared = core->shared;
 	u32 tail = evs_load_acquire(shared->submit_tail);
 	u32 head = core->submit_head;
 
+	if (head == tail)
+		return 0;
 	if (tail - head > EVSCHED_SUBMIT_ENTRIES)
 		return -EPROTO;
 	for (; head != tail; head++)
-		if (unlikely(take(core, &shared->submit[head % EVSCHED_SUBMIT_ENTRIES])))
-			evs_store(shared->invalid, (u32)++core->counters.invalid);
+		if (unlikely(!take(core, evs_load(shared->submit[head % EVSCHED_SUBMIT_ENTRIES]))))
+			evs_reject(core);
 	core->submit_head = head;
 	evs_store(shared->submit_head, head);
 	return 0;

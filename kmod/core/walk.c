@@ -1,273 +1,144 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Looking at a loop from outside its thread: what waits, what runs, and cancelling it. */
+/* Looking at a loop from outside its thread: what waits, and what runs. */
 #include "internal.h"
 
-_Static_assert(EVSCHED_POOL_ENTRIES % EVS_CHUNK_ITEMS == 0 &&
-		       EVSCHED_SUBMIT_ENTRIES == EVS_CHUNK_ITEMS,
-	       "a batch of the walk stays within one place");
-
-static void visit_unsent(struct evs_core *core, struct evsched_entry *entry, evs_visitor visit,
-			 void *arg)
+static void visit_slot(struct evs_core *core, const struct evs_chunk *chunk, u32 place,
+		       evs_visitor visit, void *arg)
 {
-	u64 id = evs_load(entry->id);
-	struct evs_body body;
+	const struct evsched_slot *slot = &chunk->slots[place];
+	struct evs_sent *sent = chunk->sent ? &chunk->sent[place] : NULL;
+	u64 id = evs_load(slot->id);
+	struct evsched_event event;
 
-	if (!(id & 1) || id >= EVSCHED_ID_MAX)
+	if (sent ? sent->item.state == EVS_FREE || sent->item.state == EVS_STRUCK ||
+			    id != sent->item.order / 2 :
+		   !evs_is_own_id(id))
 		return;
 	/* Pairs with the library's release of the id, which it writes last. */
 	evs_read_barrier();
-	if (!evs_read_unsent(&body, entry) || body.id != id)
+	if (!evs_describe(core, slot, id, EVSCHED_EV_WAITING, &event))
 		return;
-	if (!(body.flags & EVSCHED_F_TIMER) && !core->is_virtual && !core->observed)
-		body.flags |= EVSCHED_F_APPROX;
-	visit(core, &(struct evs_pending){ .body = &body, .entry = entry }, arg);
+	/* The item may have started meanwhile, and its slot have gone to another. */
+	evs_read_barrier();
+	if (evs_load(slot->id) == id)
+		visit(core, &event, sent ? sent->sender : NULL, arg);
 }
 
-static struct evs_item *slot_of(const struct evs_core *core, const struct evsched_entry *entry)
-{
-	u32 slot = evs_load(entry->slot);
-
-	return slot < core->capacity ? evs_own_slot(core, slot) : NULL;
-}
-
-/*
- * Visits the posts in the ring, and marks the items that the owner has cancelled there: it has
- * been told that it won. Newest first, so a cancel is seen before the post that it undoes.
- */
-static void visit_submissions(struct evs_core *core, evs_visitor visit, void *arg)
-{
-	u32 unsent = evs_load_acquire(core->shared->submit_tail) - core->submit_head;
-	u32 end = core->submit_head + (u32)evs_min(unsent, EVSCHED_SUBMIT_ENTRIES);
-	struct evsched_entry *ring = core->shared->submit;
-	struct evs_item *item;
-
-	for (u32 i = core->submit_head; i != end; i++) {
-		item = slot_of(core, &ring[i % EVSCHED_SUBMIT_ENTRIES]);
-		if (item)
-			item->doomed = false;
-	}
-	for (u32 i = end; i-- != core->submit_head;) {
-		struct evsched_entry *entry = &ring[i % EVSCHED_SUBMIT_ENTRIES];
-		u32 op = evs_load(entry->op);
-
-		item = slot_of(core, entry);
-		if (!item || (op != EVSCHED_OP_POST && op != EVSCHED_OP_CANCEL))
-			continue;
-		if (op == EVSCHED_OP_POST && !item->doomed && visit)
-			visit_unsent(core, entry, visit, arg);
-		item->doomed = op == EVSCHED_OP_CANCEL;
-	}
-}
-
-/* Whether the only callback of an item has begun. An observed one has once that is reported. */
-static bool spent(const struct evs_core *core, const struct evs_item *item)
-{
-	if (item->body.flags & (EVS_REPEATS | EVSCHED_F_CANCELLED))
-		return false;
-	if (item->state != EVS_LEASED)
-		return item->state == EVS_RUNNING;
-	return evs_load(core->shared->lease[item->index].id) != item->body.id ||
-	       (core->started.type == EVSCHED_EV_START && !item->index);
-}
-
-static void visit_item(struct evs_core *core, struct evs_item *item, evs_visitor visit, void *arg)
-{
-	struct evs_pending pending = { .body = &item->body, .item = item };
-
-	if (item->state == EVS_FREE || item->body.flags & EVSCHED_F_CANCELLED || item->doomed ||
-	    spent(core, item))
-		return;
-	/* A reported start stands, so a cancel can only end the repeats after it. */
-	if (item->state == EVS_LEASED && (core->started.type != EVSCHED_EV_START || item->index))
-		pending.entry = &core->shared->lease[item->index];
-	visit(core, &pending, arg);
-}
-
-/* The next chunk at or after the cursor, which moves past it. */
-static struct evs_chunk *next_chunk(struct evs_core *core, u32 *cursor)
-{
-	u32 place = (*cursor - EVS_WALK_SENT) / EVS_CHUNK_ITEMS;
-
-	if (place < core->reserve_chunks && !core->chunks[place])
-		place = core->reserve_chunks;
-	*cursor = EVS_WALK_SENT + (place + 1) * EVS_CHUNK_ITEMS;
-	return place < evs_chunk_places(core) ? core->chunks[place] : NULL;
-}
-
-/* Goes the way that items move, so one that moves meanwhile may be seen twice. */
+/* The cursor counts the own slots that a loop may have, and then those of the reserve. */
 bool evs_walk(struct evs_core *core, u32 *cursor, evs_visitor visit, void *arg)
 {
-	struct evs_chunk *chunk;
+	u32 own_slots = core->own.most * EVS_CHUNK_SLOTS, first;
+	const struct evs_chunk *chunk;
 
-	if (*cursor < EVS_WALK_SENT) {
-		if (*cursor == EVSCHED_POOL_ENTRIES)
-			visit_submissions(core, visit, arg);
-		else
-			for (u32 i = 0; i < EVS_CHUNK_ITEMS; i++)
-				visit_unsent(core, &core->shared->pool[*cursor + i], visit, arg);
-		*cursor += EVS_CHUNK_ITEMS;
-		return true;
-	}
-	chunk = next_chunk(core, cursor);
-	for (u32 i = 0; chunk && i < EVS_CHUNK_ITEMS; i++)
-		visit_item(core, &chunk->items[i], visit, arg);
-	return chunk;
+	if (*cursor >= core->own.top * EVS_CHUNK_SLOTS)
+		*cursor = (u32)evs_max(*cursor, own_slots);
+	first = *cursor;
+	chunk = first < own_slots ? evs_find_chunk(&core->own, first) :
+				    evs_find_chunk(&core->reserve, first - own_slots);
+	for (u32 i = 0; chunk && i < EVSCHED_WINDOW_SLOTS; i++)
+		visit_slot(core, chunk, (first + i) % EVS_CHUNK_SLOTS, visit, arg);
+	*cursor += EVSCHED_WINDOW_SLOTS;
+	return first < own_slots || *cursor < own_slots + core->ports.fresh;
 }
 
 /* The passes take what is due, what falls due within ten seconds, and the rest. */
 #define SNAPSHOT_PASSES 3
 #define SNAPSHOT_SOON	10000000000ULL
 
-static void visit_in_pass(struct evs_core *core, const struct evs_pending *pending, void *arg)
+static void visit_in_pass(struct evs_core *core, struct evsched_event *event,
+			  struct evs_sender *sender, void *arg)
 {
 	const struct evs_snapshot *snapshot = arg;
-	u64 due = pending->body->due;
-	u32 pass = (due > snapshot->time) + (due > evs_later(snapshot->time, SNAPSHOT_SOON));
+	u32 pass = (event->due > snapshot->time) +
+		   (event->due > evs_later(snapshot->time, SNAPSHOT_SOON));
 
-	if (pass == snapshot->pass)
-		snapshot->visit(core, pending, snapshot->arg);
+	if (pass == snapshot->pass && event->id <= snapshot->newest)
+		snapshot->visit(core, event, sender, snapshot->arg);
 }
 
-/* Sees only what the module was sent. */
+/* What is posted once it has begun is left out, and will be reported as a post. */
 bool evs_walk_snapshot(struct evs_core *core, struct evs_snapshot *snapshot)
 {
-	if (!snapshot->cursor) {
-		snapshot->cursor = EVS_WALK_SENT;
+	if (!snapshot->cursor && !snapshot->pass) {
 		snapshot->time = core->now;
+		snapshot->newest = evs_max(core->outside_id, evs_load(core->shared->next_id) - 1);
 	}
 	if (evs_walk(core, &snapshot->cursor, visit_in_pass, snapshot))
 		return true;
-	snapshot->cursor = EVS_WALK_SENT;
+	snapshot->cursor = 0;
 	return ++snapshot->pass < SNAPSHOT_PASSES;
 }
 
-/* Rule 8. One compare-and-swap settles it against the library's start, and is never retried. */
-static bool cancel_pending(struct evs_core *core, const struct evs_pending *pending, bool by_owner)
+/* With the starts read first, an item in motion is counted rather than missed. */
+static u64 count_own(const struct evsched_shared *shared, u32 levels)
 {
-	u64 id = pending->body->id;
-	bool claimed = !pending->entry ||
-		       evs_swap_if(pending->entry->id, id, id | EVSCHED_ID_CANCELLED);
+	u64 count = 0;
 
-	if (!claimed && !(pending->item && pending->body->flags & EVS_REPEATS))
-		return false;
-	if (pending->item)
-		evs_cancel(core, pending->item, by_owner ? 0 : EVSCHED_F_CANCELLED);
-	evs_arrived(core, by_owner ? EVS_ENTER : EVS_ENTER | EVSCHED_STATUS_NOTICE);
-	return true;
-}
-
-static void cancel_if_listed(struct evs_core *core, const struct evs_pending *pending, void *arg)
-{
-	struct evs_cancel *request = arg;
-	u32 low = 0, high = request->count;
-
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if ((request->ids[middle] & ~EVSCHED_ID_CANCELLED) < pending->body->id)
-			low = middle + 1;
-		else
-			high = middle;
+	for (; levels; levels &= levels - 1) {
+		count -= evs_load(shared->ran[evs_first_bit(levels)]);
+		count += evs_load(shared->posted[evs_first_bit(levels)]);
 	}
-	if (low < request->count && request->ids[low] == pending->body->id &&
-	    cancel_pending(core, pending, request->by_owner)) {
-		request->ids[low] |= EVSCHED_ID_CANCELLED;
-		request->cancelled++;
+	return count;
+}
+
+/* Items of the module's own making that are pending, and have not started from the lease. */
+static u64 count_sent(const struct evs_core *core, u32 levels)
+{
+	u32 started = (u32)evs_min(evs_load(core->shared->lease_head), core->lease_count);
+	u64 count = 0;
+
+	for (u32 rest = levels; rest; rest &= rest - 1)
+		count += core->ports.pending_at[evs_first_bit(rest)];
+	for (u32 i = 0; i < started; i++) {
+		const struct evs_item *item = core->lease[i];
+
+		count -= item->type & EVS_SENT && item->state == EVS_LEASED &&
+			 EVS_BIT(item->level) & levels &&
+			 evs_load(evs_slot_of(core, item)->id) == EVSCHED_ID_TAKEN;
 	}
+	return count;
 }
 
-/* An index by id would cost every item memory and time, for a rare request. One walk serves all. */
-bool evs_cancel_ids(struct evs_core *core, u32 *cursor, struct evs_cancel *request)
-{
-	if (*cursor > EVS_WALK_SENT)
-		visit_submissions(core, NULL, NULL);
-	return evs_walk(core, cursor, cancel_if_listed, request) &&
-	       request->cancelled < request->count;
-}
-
-bool evs_slot_pending(const struct evs_core *core, unsigned long slot)
-{
-	const struct evs_item *item = slot < core->capacity ? evs_own_slot(core, (u32)slot) : NULL;
-
-	return item && item->state != EVS_FREE && !(item->body.flags & EVSCHED_F_CANCELLED);
-}
-
-/* Callbacks started, and items that were sent and are pending. A walk finds the unsent ones. */
+/* Callbacks started, and items pending. The library's counts are its word, and may be in motion. */
 void evs_count(struct evs_core *core, u64 ran[EVSCHED_KINDS], u64 waiting[EVSCHED_KINDS])
 {
-	u64 in_frames = evs_ran(core, EVS_BIT(EVSCHED_LEVEL_IN_FRAME));
+	static const u32 levels[EVSCHED_PAINT] = {
+		[EVSCHED_TASK] = EVS_TASKS,
+		[EVSCHED_JOB] = EVS_BIT(EVSCHED_LEVEL_JOB),
+		[EVSCHED_TICK] = EVS_BIT(EVSCHED_LEVEL_TICK),
+		[EVSCHED_FRAME] = EVS_BIT(EVSCHED_LEVEL_FRAME) | EVS_BIT(EVSCHED_LEVEL_IN_FRAME),
+		[EVSCHED_IDLE] = EVS_BIT(EVSCHED_LEVEL_IDLE),
+	};
 
-	memcpy(waiting, core->counters.pending, sizeof(core->counters.pending));
-	for (u32 i = 0; i < core->lease_count; i++)
-		if (core->lease[i] && spent(core, core->lease[i]))
-			waiting[core->lease[i]->body.kind]--;
-	if (core->unfinished && spent(core, core->unfinished))
-		waiting[core->unfinished->body.kind]--;
+	for (unsigned int kind = 0; kind < EVSCHED_PAINT; kind++) {
+		s64 own =
+			(s64)(count_own(core->shared, levels[kind]) - core->counters.struck[kind]);
 
-	ran[EVSCHED_TASK] = evs_ran(core, EVS_TASKS);
-	ran[EVSCHED_JOB] = evs_ran(core, EVS_BIT(EVSCHED_LEVEL_JOB));
-	ran[EVSCHED_TICK] = evs_ran(core, EVS_BIT(EVSCHED_LEVEL_TICK));
-	ran[EVSCHED_IDLE] = evs_ran(core, EVS_BIT(EVSCHED_LEVEL_IDLE));
-	ran[EVSCHED_PAINT] = evs_min(core->counters.paints - waiting[EVSCHED_PAINT], in_frames);
-	ran[EVSCHED_FRAME] = in_frames - ran[EVSCHED_PAINT];
+		ran[kind] = evs_ran(core, levels[kind]);
+		waiting[kind] = count_sent(core, levels[kind]) +
+				(own < 0 ? 0 : evs_min(own, core->max_items));
+	}
+	waiting[EVSCHED_PAINT] = core->frames.paint.state != EVS_FREE &&
+				 evs_load(core->shared->paint.id) != EVSCHED_ID_TAKEN;
+	ran[EVSCHED_PAINT] = evs_min(core->counters.paints - waiting[EVSCHED_PAINT],
+				     ran[EVSCHED_FRAME]);
+	ran[EVSCHED_FRAME] -= ran[EVSCHED_PAINT];
 }
 
 /* The callback that the library says it runs, or last ran. A hint, not to be acted on. */
-bool evs_running(struct evs_core *core, struct evs_body *body)
+bool evs_running(struct evs_core *core, struct evsched_event *event, struct evs_sender **sender)
 {
-	struct evsched_shared *shared = core->shared;
+	const struct evsched_shared *shared = core->shared;
 	u64 id = evs_load(shared->running);
-	u32 place = evs_load(shared->in_lease) - 1;
-	bool leased = place < EVSCHED_LEASE_ENTRIES;
-	u32 index = evs_index(place, EVSCHED_LEASE_ENTRIES);
-	const struct evs_item *item = place < core->lease_count ? core->lease[index] :
-								  core->unfinished;
+	u64 offset = evs_load(shared->current_slot) - evs_load(shared->base);
+	const struct evsched_slot *slot = NULL;
+	const struct evs_sent *sent = evs_find_sent(core, id);
 
-	if (!id)
-		return false;
-	if (item && item->body.id == id) {
-		*body = item->body;
-		return true;
-	}
-	if (!evs_read_unsent(body, leased ? &shared->lease[index] : evs_pool_entry(shared, id)))
-		return false;
-	body->id = id;
-	if (!leased && !core->is_virtual)
-		body->flags |= EVSCHED_F_APPROX;
-	return true;
-}
-
-/* A callback that was running did not run to its end. Readers have seen it start, so it ends. */
-static void abandon_callback(struct evs_core *core)
-{
-	bool observed = core->observed;
-
-	core->poll_count = 0;
-	evs_enter(core, EVSCHED_ENTER_NOLEASE | EVSCHED_ENTER_INSIDE);
-	if (core->started.type == EVSCHED_EV_START)
-		evs_emit_end(core);
-	if (core->unfinished && spent(core, core->unfinished)) {
-		core->observed = false;
-		evs_cancel(core, core->unfinished, EVSCHED_F_DROPPED);
-		core->observed = observed;
-	}
-}
-
-/* Rule 8, for a loop that has died. The cursor starts at 0. */
-bool evs_drop_all(struct evs_core *core, u32 *cursor)
-{
-	struct evs_chunk *chunk;
-
-	if (!*cursor) {
-		*cursor = EVS_WALK_SENT;
-		abandon_callback(core);
-		if (core->frames.paint.state != EVS_FREE)
-			evs_cancel(core, &core->frames.paint, EVSCHED_F_DROPPED);
-		return true;
-	}
-	chunk = next_chunk(core, cursor);
-	for (u32 i = 0; chunk && i < EVS_CHUNK_ITEMS; i++)
-		if (chunk->items[i].state != EVS_FREE)
-			evs_cancel(core, &chunk->items[i], EVSCHED_F_DROPPED);
-	return chunk;
+	if (offset == offsetof(struct evsched_shared, paint))
+		slot = &shared->paint;
+	else if (offset >= EVSCHED_TABLE_OFFSET && offset <= ~0U &&
+		 (u32)(offset - EVSCHED_TABLE_OFFSET) % sizeof(*slot) == 0)
+		slot = evs_mapped_at(core, offset);
+	*sender = sent ? sent->sender : NULL;
+	return id && slot && evs_describe(core, slot, id, EVSCHED_EV_RUNNING, event);
 }

@@ -62,11 +62,14 @@ static size_t first_difference(void)
 	return at == expected.count && at == seen.count ? SAME : at;
 }
 
-size_t expect(const struct code *code)
+size_t expect(const struct code *code, const struct subject *subject)
 {
-	static const struct subject model = { .name = "model", .ops = &model_ops };
+	static struct subject model;
 
-	program_decode(&program, code);
+	model = *subject;
+	model.name = "model";
+	model.ops = &model_ops;
+	program_decode(&program, code, !subject->injected_clock);
 	execute(&program, &model, &expected);
 	if (expected.blocked) {
 		program.guarded = true;
@@ -88,7 +91,7 @@ bool agrees(const struct subject *subject)
 static bool adopt_if_failing(struct code *code, const struct code *smaller,
 			     const struct subject *subject)
 {
-	expect(smaller);
+	expect(smaller, subject);
 	if (agrees(subject))
 		return false;
 	*code = *smaller;
@@ -166,7 +169,7 @@ void explain(struct code *code, const struct subject *subject, FILE *out)
 	size_t at;
 
 	shrink(code, subject);
-	expect(code);
+	expect(code, subject);
 	if (agrees(subject))
 		fputs("# The difference does not show on every run.\n", out);
 	program_print(&program, out);

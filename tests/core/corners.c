@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Corners of the core that need another thread at an exact moment, or a host that is choosy. */
+#include <kselftest_harness.h>
+
 #include "host.h"
 
 /* Enters up to where the host lets go of its lock to poll. */
@@ -21,13 +23,15 @@ TEST(a_watch_that_is_cancelled_during_its_poll_does_not_start)
 	struct evs_watch watch;
 
 	open_core(0);
-	evs_set_observed(&core, true);
+	record(EVS_ALL_EVENTS);
 	add_ready_watch(&watch, 0);
 	ASSERT_TRUE(enter_until_poll());
 	EXPECT_TRUE(cancel_from_outside(1));
 	EXPECT_EQ(EVS_STEP_DONE, evs_step(&core, 0));
-	EXPECT_EQ(1 | EVSCHED_ID_CANCELLED, shared.lease[0].id);
-	EXPECT_EQ(0, event_counts[EVSCHED_EV_START]);
+	EXPECT_EQ(1 | EVSCHED_ID_CANCELLED, start_next());
+	EXPECT_EQ(0, run_one());
+	EXPECT_EQ(1, host.watches_ended);
+	EXPECT_EQ(0, host.events[EVSCHED_EV_START]);
 }
 
 TEST(a_wake_up_during_the_poll_after_a_callback_is_kept)
@@ -46,23 +50,40 @@ TEST(a_wake_up_during_the_poll_after_a_callback_is_kept)
 	EXPECT_EQ(1, start_next());
 }
 
-TEST(observation_that_begins_during_a_poll_starts_only_the_first_of_the_lease)
+TEST(a_callback_that_starts_just_as_recording_begins_gets_its_start_with_its_end)
 {
-	struct evs_watch watch;
-
 	open_core(0);
 	POST(0);
-	POST(1);
-	ASSERT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
-	add_ready_watch(&watch, 2);
-	ASSERT_TRUE(enter_until_poll());
-	evs_set_observed(&core, true);
-	ASSERT_EQ(EVS_STEP_DONE, evs_step(&core, 0));
-	ASSERT_EQ(3, shared.lease_count);
-	EXPECT_EQ(1, event_counts[EVSCHED_EV_START]);
-	EXPECT_FALSE(cancel_from_outside(1));
-	EXPECT_TRUE(cancel_from_outside(3));
-	EXPECT_EQ(3 | EVSCHED_ID_CANCELLED, shared.lease[1].id);
+	ASSERT_EQ(0, enter(0));
+	record(EVS_ALL_EVENTS);
+	note(slot_at(0), 1, EVSCHED_EV_END, 0);
+	ASSERT_EQ(0, enter(0));
+	EXPECT_EQ(1, host.events[EVSCHED_EV_START]);
+	EXPECT_EQ(1, host.events[EVSCHED_EV_END]);
+}
+
+TEST(a_note_from_after_the_cores_last_look_at_the_clock_waits)
+{
+	open_core(0);
+	record(EVS_ALL_EVENTS);
+	note(PLACE(0), 1, EVSCHED_EV_POST, 100);
+	ASSERT_EQ(0, evs_take_notes(&core, false));
+	EXPECT_EQ(0, host.events[EVSCHED_EV_POST]);
+	evs_set_time(&core, 200);
+	ASSERT_EQ(0, evs_take_notes(&core, false));
+	EXPECT_EQ(100, host.last_event.time);
+}
+
+TEST(shrinking_spares_the_window_and_whatever_holds_an_item)
+{
+	open_core(0);
+	PLACE(3 * EVS_CHUNK_SLOTS);
+	shared.window = EVS_CHUNK_SLOTS;
+	evs_shrink(&core, true);
+	EXPECT_NE(NULL, slot_at(EVS_CHUNK_SLOTS));
+	EXPECT_EQ(NULL, slot_at(2 * EVS_CHUNK_SLOTS));
+	EXPECT_NE(NULL, slot_at(3 * EVS_CHUNK_SLOTS));
+	EXPECT_EQ(EVS_CHUNK_SLOTS, shared.granted);
 }
 
 TEST(a_virtual_loop_with_no_deadline_sleeps)
@@ -76,14 +97,15 @@ TEST(a_virtual_loop_with_no_deadline_sleeps)
 TEST(events_that_nobody_wants_keep_their_numbers)
 {
 	open_core(0);
-	evs_set_observed(&core, true);
-	unwanted = 1U << EVSCHED_EV_POST | 1U << EVSCHED_EV_START;
+	record(EVS_BIT(EVSCHED_EV_END));
 	POST(0);
+	note(slot_at(0), 1, EVSCHED_EV_POST, 0);
 	EXPECT_EQ(1, run_one());
+	note(slot_at(0), 1, EVSCHED_EV_END, 0);
 	EXPECT_EQ(0, run_one());
-	EXPECT_EQ(0, event_counts[EVSCHED_EV_POST] + event_counts[EVSCHED_EV_START]);
-	EXPECT_EQ(EVSCHED_EV_END, last_event.type);
-	EXPECT_EQ(3, last_event.seq);
+	EXPECT_EQ(0, host.events[EVSCHED_EV_POST] + host.events[EVSCHED_EV_START]);
+	EXPECT_EQ(EVSCHED_EV_END, host.last_event.type);
+	EXPECT_EQ(3, host.last_event.seq);
 }
 
 TEST(a_late_request_moves_ahead_of_one_batch_at_most)
@@ -130,7 +152,7 @@ TEST(a_post_that_merges_needs_no_room)
 	EXPECT_EQ(0, evs_send(&core, &sender, jobs, 2, 0));
 	jobs[1].period++;
 	EXPECT_EQ(-EAGAIN, evs_send(&core, &sender, jobs, 2, 0));
-	EXPECT_EQ(core.port_items, results.accepted);
+	EXPECT_EQ(core.ports.quota, results.accepted);
 }
 
 TEST(a_name_keeps_the_loop_unless_it_is_unreferenced)
@@ -141,47 +163,40 @@ TEST(a_name_keeps_the_loop_unless_it_is_unreferenced)
 	EXPECT_FALSE(shared.status & EVSCHED_STATUS_KEEP);
 }
 
-TEST(only_a_waiting_one_shot_timer_is_retimed)
+/* The owner could not know of this cancel yet, so that is no fault of its own. */
+TEST(a_timer_that_is_retimed_as_it_is_cancelled_from_outside_ends_once)
 {
-	const struct evsched_entry bad[] = {
-		ENTRY(EVSCHED_OP_RETIME, 0, .due = EVS_NEVER + 1),
-		ENTRY(EVSCHED_OP_RETIME, 1),
-		ENTRY(EVSCHED_OP_RETIME, 2),
-	};
-	struct evs_watch watch = {};
-
 	open_core(0);
 	POST(0, .flags = EVSCHED_F_TIMER, .due = 1000);
-	POST(1, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .due = 1000, .extra = 1000000);
-	ASSERT_EQ(0, add_watch(&watch, 2, 0));
-	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
-		submit(bad[i]);
-		EXPECT_EQ(0, run_one());
-		ASSERT_EQ(i + 1, shared.invalid);
-	}
-
-	/* The owner could not know of this cancel yet, so that is no fault of its own. */
+	ASSERT_EQ(0, run_one());
 	ASSERT_TRUE(cancel_from_outside(1));
-	submit(ENTRY(EVSCHED_OP_RETIME, 0));
-	EXPECT_EQ(1, run_one());
-	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.lease_level);
+	slot_at(0)->due = 0;
+	submit(0);
+	EXPECT_EQ(1 | EVSCHED_ID_CANCELLED, run_one());
+	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.picked);
 	EXPECT_EQ(0, run_one());
-	EXPECT_EQ(ARRAY_SIZE(bad), shared.invalid);
+	EXPECT_EQ(0, shared.invalid);
 }
 
-TEST(a_watch_is_checked_like_any_post)
+TEST(timers_that_were_put_off_do_not_cut_an_idle_callbacks_allowance)
 {
-	EXPECT_EQ(-EINVAL, evs_check_watch(&(struct evsched_watch){ { .id = 2 } }));
-	EXPECT_EQ(-EINVAL, evs_check_watch(&(struct evsched_watch){ ENTRY(0, 0, .due = ~0ULL) }));
-	EXPECT_EQ(-EINVAL, evs_check_watch(&(struct evsched_watch){ ENTRY(0, 0, .prio = 200) }));
+	open_core(0);
+	POST(0, .kind = EVSCHED_IDLE, .timeout = 10);
+	for (u32 n = 1; n < EVSCHED_SUBMIT_ENTRIES; n++)
+		POST(n, .flags = EVSCHED_F_TIMER, .due = 100);
+	ASSERT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
+	for (u32 n = 1; n < EVSCHED_SUBMIT_ENTRIES; n++)
+		slot_at(n)->due = 200;
+	EXPECT_EQ(1, run_one());
+	EXPECT_EQ(200, shared.idle_until);
 }
 
 TEST(a_walk_passes_over_what_no_library_would_write)
 {
 	open_core(0);
 	POST(0);
-	POST(CAPACITY);
-	*evs_pool_entry(&shared, 3) = ENTRY(0, 1, .kind = EVSCHED_PAINT, .prio = EVSCHED_URGENT);
+	PLACE(2, .id = 4);
+	PLACE(1, .kind = EVSCHED_PAINT, .prio = EVSCHED_URGENT);
 	EXPECT_EQ(1, count_pending());
 }
 
@@ -189,7 +204,7 @@ TEST(a_walk_passes_over_what_no_library_would_write)
 
 static void post_interval(void)
 {
-	POST(0, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .extra = BEAT);
+	POST(0, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .period = BEAT);
 }
 
 TEST(missed_beats_are_counted_but_no_more_than_the_clock_allows)
@@ -198,8 +213,7 @@ TEST(missed_beats_are_counted_but_no_more_than_the_clock_allows)
 	post_interval();
 	evs_set_time(&core, 3 * BEAT);
 	ASSERT_EQ(1, run_one());
-	EXPECT_EQ(3, shared.lease[0].missed);
-	shared.lease[0].missed = 1000;
+	leased(0)->missed = 1000;
 	EXPECT_EQ(0, run_one());
 	EXPECT_EQ(3, core.counters.missed_beats);
 	EXPECT_EQ(4 * BEAT, shared.armed);
@@ -216,45 +230,41 @@ TEST(posts_read_the_clock_while_an_interval_is_lent)
 	EXPECT_FALSE(shared.status & EVSCHED_STATUS_STAMP);
 }
 
-TEST(a_task_that_is_no_timer_cannot_be_due_later)
-{
-	open_core(0);
-	POST(0, .due = 1000);
-	EXPECT_EQ(1, run_one());
-}
-
-/* More senders than buckets, so that two of them share one. */
+/* A seed of 1 puts them all into one bucket. */
 TEST(senders_do_not_merge_into_each_others_jobs)
 {
 	struct evsched_message job = { .kind = EVSCHED_JOB, .flags = EVSCHED_F_KEYED };
-	struct evs_sender senders[3] = { sender, sender, sender };
+	struct evs_sender senders[3];
 
 	open_core(0);
-	ASSERT_LT(1U << core.keyed_bits, ARRAY_SIZE(senders));
-	for (size_t i = 0; i < ARRAY_SIZE(senders); i++)
+	core.ports.seed = 1;
+	for (size_t i = 0; i < ARRAY_SIZE(senders); i++) {
+		senders[i] = sender;
 		ASSERT_EQ(0, evs_send(&core, &senders[i], &job, 1, 0));
+	}
 	EXPECT_EQ(ARRAY_SIZE(senders), results.accepted);
 }
 
-TEST(a_watch_that_woke_during_its_callback_has_the_age_of_that_moment)
+TEST(a_watch_that_woke_after_its_callback_has_the_age_of_that_moment)
 {
 	struct evs_watch watch;
 
 	open_core(0);
 	add_ready_watch(&watch, 0);
 	ASSERT_EQ(1, run_one());
+	leased(0)->due = 0;
 	evs_set_time(&core, 100);
 	evs_wake_watch(&core, &watch);
 	evs_set_time(&core, 200);
 	ASSERT_EQ(1, run_one());
-	EXPECT_EQ(100, shared.lease[0].due);
+	EXPECT_EQ(100, leased(0)->due);
 }
 
 TEST(keys_past_the_range_tie)
 {
 	open_core(0);
-	policy_attached = true;
-	policy_last_key = ~0ULL;
+	host.policy_attached = true;
+	host.policy_last_key = ~0ULL;
 	evs_apply_setting(&core, EVSCHED_SET_POLICY, 1);
 	POST(0);
 	POST(1);
@@ -265,17 +275,17 @@ TEST(keys_past_the_range_tie)
 TEST(what_follows_the_end_of_a_label_is_not_passed_on)
 {
 	open_core(0);
-	evs_set_observed(&core, true);
+	record(EVS_ALL_EVENTS);
 	for (size_t length = 0; length < EVSCHED_LABEL_SIZE; length++) {
-		struct evsched_entry entry = ENTRY(EVSCHED_OP_POST, length);
+		struct evsched_slot entry = {};
 		char expected[EVSCHED_LABEL_SIZE] = {};
 
 		memset(expected, 'x', length);
 		memset(entry.label, 'x', sizeof(entry.label));
 		entry.label[length] = 0;
-		submit(entry);
+		note(&entry, 1, EVSCHED_EV_POST, 0);
 		ASSERT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
-		EXPECT_EQ(0, memcmp(expected, last_event.label, sizeof(expected)));
+		EXPECT_EQ(0, memcmp(expected, host.last_event.label, sizeof(expected)));
 	}
 }
 

@@ -5,123 +5,13 @@
  * and knows nothing of rings, pools or leases.
  */
 #include <errno.h>
-#include <string.h>
 
-#include "program.h"
+#include "model.h"
 
-#define NEVER UINT64_MAX
+struct model m;
+struct item items[MAX_ITEMS + 1];
 
-struct item {
-	int64_t id;
-	int64_t parent;
-	uint64_t payload;
-	uint64_t due;
-	uint64_t period;
-	uint64_t timeout; /* when an idle callback becomes a task */
-	uint64_t key;
-	unsigned int sender; /* 0 for the owner */
-	unsigned int batch; /* a tick or job from outside, until its checkpoint begins */
-	uint16_t flags;
-	uint8_t kind;
-	uint8_t prio;
-	bool in_frame;
-	bool next_period;
-};
-
-struct vsync {
-	uint64_t time;
-	int64_t last_id; /* of the items created before it */
-};
-
-static struct item items[MAX_ITEMS + 1]; /* in order of creation */
-
-static struct {
-	struct client *client;
-	struct evsched_config config;
-	size_t count;
-	size_t of_kind[EVSCHED_KINDS];
-	size_t outside;
-	uint64_t clock;
-	int64_t last_id;
-	int64_t running; /* the hook counts as part of the callback that it follows */
-	bool inside;
-	bool stopped;
-	bool progressed; /* a budget may end this dispatch */
-	bool hooks[EVSCHED_HOOKS];
-
-	struct evsched_frame frame;
-	uint64_t frame_due; /* of the open frame */
-	int64_t paint; /* its paint item, if the hook was set as it opened */
-	uint64_t period;
-	uint64_t origin;
-	uint64_t shown;
-	bool hidden;
-	bool task_owed;
-
-	bool external;
-	struct vsync first_vsync; /* from outside, since the oldest request */
-	struct vsync last_vsync;
-	uint64_t vsyncs;
-
-	uint64_t idle_until; /* the end of the idle period that is under way */
-
-	unsigned int senders;
-	unsigned int batches;
-	unsigned int sender[PORTS]; /* 0 while closed */
-	struct evsched_results results[PORTS];
-} m;
-
-#define for_each_item(item) for (struct item *item = items; item < items + m.count; item++)
-
-/* The one concession to speed: no search for a kind of which nothing is pending. */
-#define for_each_of_kind(item, wanted) \
-	for (struct item *item = next_of(wanted, items); item; item = next_of(wanted, item + 1))
-
-static struct item *next_of(uint8_t kind, struct item *item)
-{
-	for (; m.of_kind[kind] && item < items + m.count; item++)
-		if (item->kind == kind)
-			return item;
-	return NULL;
-}
-
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static uint64_t later(uint64_t a, uint64_t b)
-{
-	return a > b ? a : b;
-}
-
-static struct item *find(int64_t id)
-{
-	for_each_item(item)
-		if (item->id == id)
-			return item;
-	return NULL;
-}
-
-static struct evsched_results *results_of(unsigned int sender)
-{
-	static struct evsched_results unheard;
-
-	for (int port = 0; port < PORTS; port++)
-		if (sender && m.sender[port] == sender)
-			return &m.results[port];
-	return &unheard;
-}
-
-static struct item *oldest_request(void)
-{
-	for_each_of_kind(item, EVSCHED_FRAME)
-		if (!item->in_frame)
-			return item;
-	return NULL;
-}
-
-static void take_out(struct item *item)
+void model_take_out(struct item *item)
 {
 	m.count--;
 	m.of_kind[item->kind]--;
@@ -186,6 +76,9 @@ static void call(struct evsched_call *callback)
 {
 	m.clock += EVSCHED_USEC;
 	m.running = callback->id;
+	m.hook_due = true;
+	if (callback->kind != EVSCHED_TICK && callback->kind != EVSCHED_JOB)
+		m.after_watch = callback->flags & EVSCHED_F_WATCH;
 	if (callback->kind != EVSCHED_PAINT || m.hooks[EVSCHED_ON_PAINT])
 		m.client->call(m.client, callback);
 }
@@ -207,10 +100,11 @@ static void start(struct item *item)
 		callback.missed = (m.clock - was.due) / was.period;
 		item->due += (callback.missed + 1ULL) * was.period;
 	} else if (was.flags & EVSCHED_F_WATCH) {
-		/* It keeps its id and its place in the quota, and its file never wakes again. */
+		/* It keeps its id and its place in the quota. */
 		item->due = NEVER;
+		m.watched = was.file;
 	} else {
-		take_out(item);
+		model_take_out(item);
 		results_of(was.sender)->ran++;
 	}
 	if (was.kind == EVSCHED_TASK) {
@@ -226,6 +120,8 @@ static void start(struct item *item)
 		callback.idle_until = m.idle_until;
 	}
 	call(&callback);
+	if (was.file)
+		model_watch_ran(was.id);
 }
 
 static struct item *first_of(uint8_t kind)
@@ -261,6 +157,7 @@ static void checkpoint(void)
 			while (!m.stopped && (item = first_of(EVSCHED_JOB)))
 				start(item);
 		}
+		m.hook_due = false;
 		if (!m.stopped && m.hooks[EVSCHED_ON_CHECKPOINT])
 			m.client->checkpoint(m.client);
 	} while (!m.stopped && !checkpoint_is_empty());
@@ -284,13 +181,11 @@ static void admit_batch(void)
 	}
 }
 
-static int rank(const struct item *item)
+static bool goes_before(const struct item *item, const struct item *other)
 {
-	static const int order[] = {
-		[EVSCHED_URGENT] = 0, [EVSCHED_NORMAL] = 1, [EVSCHED_BACKGROUND] = 2
-	};
-
-	return 2 * order[item->prio & EVSCHED_PRIO_MASK] + !(item->prio & EVSCHED_CONTINUATION);
+	if (rank_of(item->prio) != rank_of(other->prio))
+		return rank_of(item->prio) < rank_of(other->prio);
+	return item->due != other->due ? item->due < other->due : item->place < other->place;
 }
 
 /* Rule 5: the oldest task of the best rank. Creation breaks ties. */
@@ -299,10 +194,7 @@ static struct item *best_task(void)
 	struct item *best = NULL;
 
 	for_each_of_kind(item, EVSCHED_TASK) {
-		if (item->due > m.clock)
-			continue;
-		if (!best || rank(item) < rank(best) ||
-		    (rank(item) == rank(best) && item->due < best->due))
+		if (item->due <= m.clock && (!best || goes_before(item, best)))
 			best = item;
 	}
 	return best;
@@ -379,6 +271,33 @@ static bool anything_referenced(void)
 	return false;
 }
 
+/* Whether the loop goes from the end of the running callback straight to its choice of a task. */
+bool model_looks_at_files_next(void)
+{
+	return m.inside && !m.stopped && !m.has_budget && !batch_waits() && !frame_goes_on() &&
+	       !(m.hook_due && m.hooks[EVSCHED_ON_CHECKPOINT]) &&
+	       (m.dispatching || anything_referenced());
+}
+
+/* A watch whose file has been drained is passed over when its turn comes. */
+static void pass_over_drained(void)
+{
+	struct item *item;
+
+	catch_up();
+	while (!batch_waits() && !frame_goes_on() && (item = best_task()) && is_drained(item) &&
+	       !frame_goes_before(item))
+		item->due = NEVER;
+}
+
+static bool any_drained(void)
+{
+	for_each_of_kind(item, EVSCHED_TASK)
+		if (is_drained(item))
+			return true;
+	return false;
+}
+
 static bool jump(void)
 {
 	uint64_t next = next_deadline();
@@ -414,7 +333,7 @@ static void take_turn(void)
 	}
 }
 
-static int turns(bool dispatching, uint64_t budget)
+static int turns(uint64_t budget)
 {
 	const uint64_t began = m.clock;
 
@@ -422,16 +341,18 @@ static int turns(bool dispatching, uint64_t budget)
 	for (checkpoint(); !m.stopped; checkpoint()) {
 		const bool spent = m.progressed && m.clock - began >= budget;
 
-		if (!dispatching && !frame_goes_on() && !anything_referenced())
+		if (!m.dispatching && !frame_goes_on() && !anything_referenced())
 			return 0;
+		if (!spent)
+			pass_over_drained();
 		while (!anything_ready()) {
-			if (dispatching)
+			if (m.dispatching)
 				return spent ? EITHER : 0;
 			if (!jump())
 				return BLOCKED;
 		}
 		if (spent && !frame_goes_on())
-			return 1;
+			return any_drained() ? EITHER : 1;
 		m.progressed = true;
 		take_turn();
 	}
@@ -439,252 +360,18 @@ static int turns(bool dispatching, uint64_t budget)
 	return 1;
 }
 
-static int enter(bool dispatching, uint64_t budget)
+int model_enter(bool dispatching, uint64_t budget)
 {
 	int result;
 
 	if (m.inside)
 		return -EDEADLK;
 	m.inside = true;
-	result = turns(dispatching, budget);
+	m.dispatching = dispatching;
+	m.has_budget = budget != NEVER;
+	result = turns(budget);
+	m.after_watch = false;
 	m.inside = false;
 	m.running = 0;
 	return result;
 }
-
-static int model_run(void)
-{
-	return enter(false, NEVER);
-}
-
-static int model_dispatch(uint64_t budget)
-{
-	return enter(true, budget);
-}
-
-static void model_stop(void)
-{
-	m.stopped = true;
-}
-
-/* Rule 9. */
-static struct item *merges_into(const struct request *request, unsigned int sender)
-{
-	if (!(request->flags & EVSCHED_F_KEYED))
-		return NULL;
-	for_each_of_kind(item, EVSCHED_JOB)
-		if (item->flags & EVSCHED_F_KEYED && item->key == request->key &&
-		    item->sender == sender)
-			return item;
-	return NULL;
-}
-
-static int64_t add(const struct request *request, unsigned int sender)
-{
-	struct item *item = merges_into(request, sender);
-
-	if (item)
-		return item->id;
-	item = &items[m.count++];
-	m.of_kind[request->kind]++;
-	m.outside += !!sender;
-	*item = (struct item){ .id = ++m.last_id,
-			       .parent = sender ? 0 : m.running,
-			       .payload = request->payload,
-			       .due = m.clock,
-			       .period = request->period,
-			       .timeout = NEVER,
-			       .key = request->key,
-			       .sender = sender,
-			       .flags = request->flags | (sender ? EVSCHED_F_OUTSIDE : 0) |
-					(request->period ? EVSCHED_F_INTERVAL : 0),
-			       .kind = request->kind,
-			       .prio = request->prio };
-	switch (request->kind) {
-	case EVSCHED_TASK:
-		item->due = request->absolute ? request->time : m.clock + request->time;
-		break;
-	case EVSCHED_FRAME:
-		if (m.origin == NEVER)
-			m.origin = m.clock;
-		break;
-	case EVSCHED_IDLE:
-		if (request->time)
-			item->timeout = m.clock + request->time;
-		item->next_period = true;
-		break;
-	default:
-		item->batch = sender ? m.batches : 0;
-	}
-	results_of(sender)->accepted++;
-	return item->id;
-}
-
-/* Rule 8: the owner and the ports have separate quotas. */
-static int64_t model_post(const struct request *request)
-{
-	if (!merges_into(request, 0) && m.count - m.outside >= m.config.max_items)
-		return -EAGAIN;
-	return add(request, 0);
-}
-
-static int model_send(int port, struct request *requests, size_t count)
-{
-	if (count > m.config.port_items)
-		return -EMSGSIZE;
-	if (m.outside + count > m.config.port_items)
-		return -EAGAIN;
-	m.batches++;
-	for (size_t i = 0; i < count; i++)
-		requests[i].id = add(&requests[i], m.sender[port]);
-	return 0;
-}
-
-static int model_cancel(int64_t id)
-{
-	struct item *item = find(id);
-
-	if (!item)
-		return -ENOENT;
-	results_of(item->sender)->cancelled++;
-	take_out(item);
-	return 0;
-}
-
-static int model_set_prio(int64_t id, unsigned int prio)
-{
-	struct item *item = find(id);
-
-	if (!item || item->sender)
-		return -ENOENT;
-	if (item->kind != EVSCHED_TASK || item->flags & EVSCHED_F_TIMED_OUT)
-		return -EINVAL;
-	item->prio = prio;
-	return 0;
-}
-
-static int model_retime(int64_t id, uint64_t when)
-{
-	struct item *item = find(id);
-
-	if (!item || item->sender)
-		return -ENOENT;
-	if (!(item->flags & EVSCHED_F_TIMER) || item->period)
-		return -EINVAL;
-	item->due = when;
-	return 0;
-}
-
-static int model_set_ref(int64_t id, bool referenced)
-{
-	struct item *item = find(id);
-
-	if (!item || item->sender)
-		return -ENOENT;
-	if (item->kind == EVSCHED_TICK || item->kind == EVSCHED_JOB)
-		return -EINVAL;
-	item->flags = referenced ? item->flags & ~EVSCHED_F_UNREF : item->flags | EVSCHED_F_UNREF;
-	return 0;
-}
-
-static uint64_t model_now(void)
-{
-	m.clock += EVSCHED_USEC;
-	return m.clock - EVSCHED_USEC;
-}
-
-static void model_advance(uint64_t ns)
-{
-	m.clock += ns;
-}
-
-static int model_set(enum evsched_setting setting, uint64_t value)
-{
-	if (setting == EVSCHED_SET_HIDDEN && m.hidden != value) {
-		m.hidden = value;
-		m.shown = m.clock;
-		m.vsyncs = 0;
-	} else if (setting == EVSCHED_SET_FRAME_PERIOD && m.period != value) {
-		m.period = value;
-		m.origin = m.origin == NEVER ? NEVER : m.clock;
-	} else if (setting == EVSCHED_SET_EXTERNAL_VSYNC && m.external != value) {
-		m.external = value;
-		m.shown = m.clock;
-		m.vsyncs = 0;
-	}
-	return 0;
-}
-
-static int model_vsync(void)
-{
-	if (!m.external)
-		return -EINVAL;
-	if (oldest_request() && !m.hidden) {
-		m.last_vsync = (struct vsync){ m.clock, m.last_id };
-		if (!m.vsyncs++)
-			m.first_vsync = m.last_vsync;
-	}
-	return 0;
-}
-
-static void model_hook(enum evsched_hook hook, bool on)
-{
-	m.hooks[hook] = on;
-}
-
-static void model_port_open(int port)
-{
-	m.sender[port] = ++m.senders;
-	m.results[port] = (struct evsched_results){};
-}
-
-static void model_port_results(int port, struct evsched_results *results)
-{
-	*results = m.results[port];
-	results->pending = results->accepted - results->ran - results->cancelled;
-}
-
-static void model_port_close(int port)
-{
-	m.sender[port] = 0;
-}
-
-static int model_open(const struct evsched_config *config, enum observation observation,
-		      struct client *client)
-{
-	memset(&m, 0, sizeof(m));
-	m.client = client;
-	m.config = *config;
-	/* On a real clock, all of a program's deadlines are in the past. */
-	m.clock = config->flags & EVSCHED_LOOP_VIRTUAL ? 0 : EVSCHED_SEC;
-	m.period = EVSCHED_FRAME_PERIOD_DEFAULT;
-	m.origin = NEVER;
-	return 0;
-}
-
-static void model_close(void)
-{
-	m.count = 0;
-}
-
-const struct loop_ops model_ops = {
-	.open = model_open,
-	.close = model_close,
-	.run = model_run,
-	.dispatch = model_dispatch,
-	.stop = model_stop,
-	.post = model_post,
-	.cancel = model_cancel,
-	.set_prio = model_set_prio,
-	.retime = model_retime,
-	.set_ref = model_set_ref,
-	.now = model_now,
-	.advance = model_advance,
-	.set = model_set,
-	.vsync = model_vsync,
-	.hook = model_hook,
-	.port_open = model_port_open,
-	.send = model_send,
-	.port_results = model_port_results,
-	.port_close = model_port_close,
-};

@@ -15,7 +15,8 @@ enum header_byte {
 	H_FUEL,
 	H_ITEMS,
 	H_PORT_ITEMS,
-	H_REAL
+	H_REAL,
+	H_CHANCE
 };
 enum step_byte {
 	B_SCRIPT,
@@ -32,7 +33,10 @@ enum step_flag {
 	F_SECOND_PORT = 2,
 	F_UNREF = 4,
 	F_VARY = 8,
-	F_WATCH = 16
+	F_WATCH = 16,
+	F_FOREIGN = 32,
+	F_STREAM = 64,
+	F_END = 128
 };
 
 /* Few and round, so that deadlines often tie with each other and with vsyncs. */
@@ -53,8 +57,8 @@ static const unsigned int counts[] = { 1,
 				       EVSCHED_LEASE_ENTRIES + 2,
 				       EVSCHED_SUBMIT_ENTRIES,
 				       EVSCHED_SUBMIT_ENTRIES + 40,
-				       EVSCHED_POOL_ENTRIES - 1,
-				       EVSCHED_POOL_ENTRIES + 70 };
+				       8 * EVSCHED_WINDOW_SLOTS - 1,
+				       8 * EVSCHED_WINDOW_SLOTS + 70 };
 static const unsigned int offsets[] = { 0, 1, 2, 3, 4, 6, 15, 126, 127, 128, 255, 1023 };
 static const unsigned int runs[][2] = { { 0, 0 },     { 0, UINT_MAX }, { 0, 2 },      { 1, 1 },
 					{ 0, 9 },     { 2, 4 },	       { 5, 5 },      { 60, 61 },
@@ -89,6 +93,9 @@ static struct step decode_step(const uint8_t *bytes)
 		.prio = prio_at(choice),
 		.unref = flags & F_UNREF && !(flags & F_PORT),
 		.vary = flags & F_VARY,
+		.stream = flags & F_STREAM,
+		.foreign = flags & F_FOREIGN,
+		.file = 1 + choice / 6 % FILES,
 		.aim = bytes[B_BODY] % 5 == 4 ? SELF : bytes[B_BODY] % 5 % 2,
 		.offset = CHOOSE(offsets, bytes[B_TIME]),
 	};
@@ -105,6 +112,17 @@ static struct step decode_step(const uint8_t *bytes)
 	case DO_TICK:
 	case DO_KEYED:
 		step.unref = false;
+		break;
+	case DO_WATCH:
+		step.port = OWNER;
+		break;
+	case DO_FILL:
+		step.bytes = 1 + bytes[B_TIME] % 3;
+		step.own_file = step.aim == SELF;
+		break;
+	case DO_DRAIN:
+		step.bytes = bytes[B_TIME] % 2 ? FILE_BYTES : 1;
+		step.own_file = step.aim != NEWEST;
 		break;
 	case DO_INTERVAL:
 		step.period = CHOOSE(intervals, choice / 6);
@@ -137,6 +155,10 @@ static void make_timeless(struct step *step)
 		step->verb = DO_TIMER_AT;
 		step->period = 0;
 		break;
+	case DO_WATCH:
+		/* No guard would end the wait for its file. */
+		step->unref = true;
+		break;
 	case DO_TIMER:
 		step->time = 0;
 		step->vary = false;
@@ -153,7 +175,7 @@ static void make_timeless(struct step *step)
 	}
 }
 
-void program_decode(struct program *program, const struct code *code)
+void program_decode(struct program *program, const struct code *code, bool may_be_real)
 {
 	static const unsigned int fuels[] = { 20, 60, 200, 1500 };
 	static const uint32_t quotas[] = { EVSCHED_ITEMS_DEFAULT, 2, 5, 16, 130, 1030 };
@@ -161,7 +183,8 @@ void program_decode(struct program *program, const struct code *code)
 	uint8_t header[RECORD] = {};
 
 	memcpy(header, code->bytes, code->size < RECORD ? code->size : RECORD);
-	program->real = header[H_REAL] % 2;
+	program->real = may_be_real && header[H_REAL] % 2;
+	program->chance = header[H_CHANCE];
 	program->config = (struct evsched_config){
 		.flags = program->real ? 0 : EVSCHED_LOOP_VIRTUAL,
 		.max_items = CHOOSE(quotas, header[H_ITEMS]),
@@ -203,7 +226,7 @@ void program_generate(struct code *code, uint64_t seed)
 	for (int i = 0; i < 3; i++)
 		generator[i] = mixed >> 16 * (i + 1);
 	large = !below(8);
-	flags = below(32);
+	flags = below(F_END);
 	bodies = 1 + below(BODIES);
 	span = below(3) ? ARRAY_SIZE(times) : 5;
 	steps = 4 + below(below(4) ? 30 : MAX_STEPS - 4);
@@ -212,6 +235,20 @@ void program_generate(struct code *code, uint64_t seed)
 		if (!below(odds))
 			for (int n = is_post(verb) || verb == DO_WORK ? 1 + below(3) : 1; n; n--)
 				palette[verbs++] = verb;
+	/* Watches, fills and drains mean little without each other. */
+	for (int n = below(4) ? 0 : 1 + below(3); n; n--) {
+		palette[verbs++] = DO_WATCH;
+		palette[verbs++] = DO_FILL;
+		palette[verbs++] = DO_DRAIN;
+	}
+	/* Stamps are shared where tasks follow each other, and matter where time passes a timer. */
+	for (int n = below(4) ? 0 : 1 + below(2); n; n--) {
+		static const uint8_t busy[] = { DO_TASK, DO_TASK,  DO_TASK,  DO_TASK,
+						DO_WORK, DO_TIMER, DO_RETIME };
+
+		memcpy(palette + verbs, busy, sizeof(busy));
+		verbs += sizeof(busy);
+	}
 
 	memset(code, 0, sizeof(*code));
 	code->size = (steps + 1) * RECORD;
@@ -229,8 +266,12 @@ void program_generate(struct code *code, uint64_t seed)
 		if (!below(large ? 2 : 4))
 			step[B_COUNT] = below(large ? ARRAY_SIZE(counts) : SMALL_COUNTS);
 		step[B_WHEN] = below(large ? ARRAY_SIZE(runs) : 7);
-		step[B_FLAGS] = below(32) & (flags | F_SECOND_PORT);
+		step[B_FLAGS] = below(F_END) & (flags | F_SECOND_PORT);
+		if (step[B_FLAGS] & F_STREAM && step[B_FLAGS] & F_PORT && !step[B_SCRIPT] &&
+		    !below(2))
+			step[B_COUNT] = SMALL_COUNTS - below(2);
 	}
+	code->bytes[H_CHANCE] = below(256);
 }
 
 static void print_time(const char *name, uint64_t time, FILE *out)
@@ -253,7 +294,7 @@ static void print_post(const struct step *step, FILE *out)
 {
 	if (step->body)
 		fprintf(out, " f%u", step->body);
-	if (step->prio && (step->verb == DO_TASK || step->verb >= DO_TIMER))
+	if (step->prio && (step->verb == DO_TASK || step->verb >= DO_WATCH))
 		print_prio(step->prio, out);
 	if (step->verb >= DO_TIMER || (step->verb == DO_IDLE && step->time))
 		print_time(step->verb == DO_IDLE ? "timeout=" : "", step->time, out);
@@ -263,23 +304,47 @@ static void print_post(const struct step *step, FILE *out)
 		fprintf(out, " key=%" PRIu64, step->key);
 	if (step->watch)
 		fputs(" watch", out);
+	if (step->verb == DO_WATCH)
+		fprintf(out, " file=%u", step->file);
 	if (step->unref)
 		fputs(" unref", out);
 	if (step->port != OWNER)
-		fprintf(out, " port=%d", step->port);
+		fprintf(out, " port=%d%s%s", step->port, step->stream ? " stream" : "",
+			step->foreign ? " thread" : "");
 	if (step->vary && step->count > 1)
 		fputs(" varied", out);
 }
 
 static void print_step(const struct step *step, FILE *out)
 {
-	static const char *const verbs[VERBS] = {
-		"task",	      "job",	      "tick",		"frame",    "idle",
-		"keyed-job",  "timer",	      "timer-at",	"interval", "cancel",
-		"set-prio",   "retime",	      "set-ref",	"work",	    "now",
-		"hidden",     "frame-period", "external-vsync", "vsync",    "checkpoint-hook",
-		"paint-hook", "close-port",   "stop",		"run",	    "dispatch"
-	};
+	static const char *const verbs[VERBS] = { "task",
+						  "job",
+						  "tick",
+						  "frame",
+						  "idle",
+						  "keyed-job",
+						  "level-watch",
+						  "timer",
+						  "timer-at",
+						  "interval",
+						  "cancel",
+						  "set-prio",
+						  "retime",
+						  "set-ref",
+						  "fill",
+						  "drain",
+						  "work",
+						  "now",
+						  "hidden",
+						  "frame-period",
+						  "external-vsync",
+						  "vsync",
+						  "checkpoint-hook",
+						  "paint-hook",
+						  "close-port",
+						  "stop",
+						  "run",
+						  "dispatch" };
 	static const char *const aims[] = { "newest-", "oldest-pending+", "self+" };
 
 	fprintf(out, "#     %s", verbs[step->verb]);
@@ -288,6 +353,14 @@ static void print_step(const struct step *step, FILE *out)
 	else if (step->verb <= DO_REF)
 		fprintf(out, " %s%u", aims[step->aim], step->aim == SELF ? 0 : step->offset);
 	switch (step->verb) {
+	case DO_CANCEL:
+		fputs(step->foreign ? " from-outside" : "", out);
+		break;
+	case DO_FILL:
+	case DO_DRAIN:
+		fprintf(out, " file=%s%u bytes=%u", step->own_file ? "own-or-" : "", step->file,
+			step->bytes);
+		break;
 	case DO_PRIO:
 		print_prio(step->prio, out);
 		break;

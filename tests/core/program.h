@@ -33,6 +33,7 @@ enum verb {
 	DO_FRAME,
 	DO_IDLE,
 	DO_KEYED,
+	DO_WATCH,
 	DO_TIMER,
 	DO_TIMER_AT,
 	DO_INTERVAL,
@@ -40,6 +41,8 @@ enum verb {
 	DO_PRIO,
 	DO_RETIME,
 	DO_REF,
+	DO_FILL,
+	DO_DRAIN,
 	DO_WORK,
 	DO_NOW,
 	DO_HIDE,
@@ -79,6 +82,13 @@ struct step {
 	bool unref;
 	bool watch; /* an own task comes from an edge-triggered watch of a file that is ready */
 	bool vary; /* each repeat has another priority, time and key */
+	bool stream; /* each post of its batch is sent alone */
+	bool foreign; /* another thread sends its batch, or its cancel comes from outside */
+
+	/* For level-triggered watches and their files. */
+	unsigned int file;
+	unsigned int bytes;
+	bool own_file; /* in the callback of such a watch, its file stands in for the step's */
 
 	/* For steps that act on an item. */
 	enum aim aim;
@@ -103,6 +113,7 @@ struct program {
 	 * each port is closed after its batch.
 	 */
 	bool guarded;
+	uint8_t chance;
 	size_t count;
 	struct step steps[MAX_STEPS];
 };
@@ -112,9 +123,25 @@ static inline bool is_post(enum verb verb)
 	return verb <= DO_INTERVAL;
 }
 
+/* Rule 5: the best rank is 0. */
+static inline int rank_of(uint8_t prio)
+{
+	static const int order[] = {
+		[EVSCHED_URGENT] = 0, [EVSCHED_NORMAL] = 1, [EVSCHED_BACKGROUND] = 2
+	};
+
+	return 2 * order[prio & EVSCHED_PRIO_MASK] + !(prio & EVSCHED_CONTINUATION);
+}
+
+/* What a sender may have pending however full the loop is. */
+static inline uint32_t share_of(const struct evsched_config *config)
+{
+	return config->port_items < 32 ? config->port_items : 32;
+}
+
 uint8_t prio_at(unsigned int index);
 void program_generate(struct code *code, uint64_t seed);
-void program_decode(struct program *program, const struct code *code);
+void program_decode(struct program *program, const struct code *code, bool may_be_real);
 void program_print(const struct program *program, FILE *out);
 
 #endif

@@ -9,11 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "simulated.h"
 #include "trace.h"
 
 static const char usage[] =
 	"Usage: property [-e ENGINE]... [-s SEED] [-n COUNT] [-t SECONDS] [-o FILE] [-w DIR] [-p] [CASE]...\n"
-	"  -e  only the engines whose names start so: user, kernel, kernel-observed, ...\n"
+	"  -e  only the engines whose names start so: user, simulated, kernel-observed, ...\n"
 	"  -s  the first seed (1)\n"
 	"  -n  how many seeds (1000); then each CASE, a saved program\n"
 	"  -t  after how long a program counts as hung (120)\n"
@@ -21,14 +22,23 @@ static const char usage[] =
 	"  -w  last: only write each random program into DIR, as a CASE\n"
 	"  -p  print each program\n";
 
+#define IN_PROCESS &library_ops, EVSCHED_ENGINE_USER, .late_wake_ups = true
+#define IN_KERNEL  &library_ops, EVSCHED_ENGINE_KERNEL, .cancel_outside = cancel_by_netlink
+
 static const struct subject subjects[] = {
-	{ "user", &library_ops, EVSCHED_ENGINE_USER, UNOBSERVED },
-	{ "user-observed", &library_ops, EVSCHED_ENGINE_USER, OBSERVED },
-	{ "user-flickering", &library_ops, EVSCHED_ENGINE_USER, FLICKERING },
-	{ "kernel", &library_ops, EVSCHED_ENGINE_KERNEL, UNOBSERVED },
-	{ "kernel-observed", &library_ops, EVSCHED_ENGINE_KERNEL, OBSERVED },
-	{ "kernel-flickering", &library_ops, EVSCHED_ENGINE_KERNEL, FLICKERING },
+	{ "user", IN_PROCESS, .observation = UNOBSERVED },
+	{ "user-observed", IN_PROCESS, .observation = OBSERVED },
+	{ "user-flickering", IN_PROCESS, .observation = FLICKERING },
+	{ "simulated", SIMULATED, .observation = UNOBSERVED },
+	{ "simulated-observed", SIMULATED, .observation = OBSERVED },
+	{ "simulated-flickering", SIMULATED, .observation = FLICKERING },
+	{ "kernel", IN_KERNEL, .observation = UNOBSERVED },
+	{ "kernel-observed", IN_KERNEL, .observation = OBSERVED },
+	{ "kernel-flickering", IN_KERNEL, .observation = FLICKERING },
 };
+
+/* Fewer programs than this may all miss a path by chance. */
+#define TELLING_COUNT 500
 
 static unsigned int chosen; /* a bit for each subject */
 static bool failed; /* the first difference ends the test */
@@ -61,19 +71,26 @@ static void load(struct code *code, const char *path)
 
 static void check(const struct code *code, const char *name)
 {
+	const struct subject *modelled = NULL;
+
 	if (print_programs) {
 		static struct program program;
 
 		printf("# %s:\n", name);
-		program_decode(&program, code);
+		program_decode(&program, code, true);
 		program_print(&program, stdout);
 	}
 	programs++;
-	callbacks += expect(code);
 	for (size_t i = 0; i < ARRAY_SIZE(subjects); i++) {
 		struct code shrunk;
 
-		if (!(chosen & 1U << i) || agrees(&subjects[i]))
+		if (!(chosen & 1U << i))
+			continue;
+		if (!modelled || !alike(modelled, &subjects[i])) {
+			modelled = &subjects[i];
+			callbacks += expect(code, modelled);
+		}
+		if (agrees(&subjects[i]))
 			continue;
 		printf("# %s differs from the model on %s, which shrinks to:\n", subjects[i].name,
 		       name);
@@ -111,11 +128,20 @@ static void choose(const char *prefix)
 		error(2, 0, "no further engine is called %s", prefix);
 }
 
+static bool simulates_unobserved(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(subjects); i++)
+		if (chosen & 1U << i && subjects[i].injected_clock && !subjects[i].observation)
+			return true;
+	return false;
+}
+
 int main(int argc, char **argv)
 {
 	uint64_t seed = 1, count = 1000;
 	struct code code;
 	int option, test = 0;
+	bool counts_paths;
 	char name[32];
 
 	patience = 120;
@@ -143,7 +169,8 @@ int main(int argc, char **argv)
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = on_alarm, .sa_flags = SA_RESTART },
 		  NULL);
 
-	printf("TAP version 13\n1..%d\n", __builtin_popcount(chosen));
+	counts_paths = count >= TELLING_COUNT && simulates_unobserved();
+	printf("TAP version 13\n1..%d\n", __builtin_popcount(chosen) + counts_paths);
 	for (; count && !failed; count--, seed++) {
 		snprintf(name, sizeof(name), "seed %" PRIu64, seed);
 		program_generate(&code, seed);
@@ -158,5 +185,12 @@ int main(int argc, char **argv)
 		if (chosen & 1U << i)
 			printf("%sok %d %s agrees with the model\n",
 			       failed || !callbacks ? "not " : "", ++test, subjects[i].name);
+	if (counts_paths) {
+		const bool took = simulated_took_fast_paths(programs, stdout);
+
+		printf("%sok %d the simulated loops take the fast paths\n", took ? "" : "not ",
+		       ++test);
+		failed |= !took;
+	}
 	return failed || !callbacks;
 }

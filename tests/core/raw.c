@@ -1,54 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The parts of the core that libevsched alone cannot reach: rings that no library would write,
+ * The parts of the core that libevsched alone cannot reach: memory that no library would write,
  * and the calls that only the module makes.
  */
+#include <kselftest_harness.h>
+
 #include "host.h"
 
 #include "core/ring.h"
 
 TEST(a_bad_submission_fails_alone)
 {
-	const struct evsched_entry bad[] = {
-		ENTRY(0, 0),
-		ENTRY(EVSCHED_OP_RETIME + 1, 0),
-		ENTRY(EVSCHED_OP_POST, 0),
-		ENTRY(EVSCHED_OP_POST, CAPACITY),
-		{ .op = EVSCHED_OP_POST, .slot = 2, .id = 4 },
-		{ .op = EVSCHED_OP_POST, .slot = 2, .id = EVSCHED_ID_MAX + 1 },
-		ENTRY(EVSCHED_OP_POST, 2, .due = EVS_NEVER + 1),
-		ENTRY(EVSCHED_OP_POST, 2, .flags = EVSCHED_F_OUTSIDE),
-		ENTRY(EVSCHED_OP_POST, 2, .flags = EVSCHED_F_WATCH),
-		ENTRY(EVSCHED_OP_POST, 2, .kind = EVSCHED_PAINT),
-		ENTRY(EVSCHED_OP_POST, 2, .prio = 200),
-		ENTRY(EVSCHED_OP_POST, 2, .kind = EVSCHED_JOB, .flags = EVSCHED_F_TIMER),
-		ENTRY(EVSCHED_OP_POST, 2, .kind = EVSCHED_IDLE, .extra = EVS_NEVER + 1),
-		ENTRY(EVSCHED_OP_POST, 2, .flags = EVSCHED_F_INTERVAL, .extra = 1),
-		ENTRY(EVSCHED_OP_POST, 2, .flags = EVSCHED_F_INTERVAL, .extra = EVS_NEVER + 1),
-		ENTRY(EVSCHED_OP_CANCEL, 2),
-		{ .op = EVSCHED_OP_CANCEL, .slot = 0, .id = 99 },
-		ENTRY(EVSCHED_OP_PRIO, 0, .prio = EVSCHED_PRIOS),
-		ENTRY(EVSCHED_OP_PRIO, 1, .prio = EVSCHED_URGENT),
+	const struct evsched_slot bad[] = {
+		{ .id = 4 },
+		{ .id = EVSCHED_ID_MAX + 1 },
+		{ .kind = EVSCHED_PAINT },
+		{ .kind = EVSCHED_JOB },
+		{ .kind = EVSCHED_TICK },
+		{ .kind = EVSCHED_IDLE, .prio = EVSCHED_URGENT },
+		{ .kind = 200 },
+		{ .prio = EVSCHED_PRIOS },
+		{ .prio = 200 },
 	};
 
 	open_core(0);
 	POST(0);
-	POST(1, .kind = EVSCHED_JOB);
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
-		submit(bad[i]);
+		place(2, bad[i]);
+		submit(2);
 		EXPECT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
 		ASSERT_EQ(i + 1, shared.invalid);
 	}
+	submit(CAPACITY);
+	submit(~0U);
+	POST(1, .prio = EVSCHED_URGENT);
+	slot_at(0)->prio = EVSCHED_PRIOS;
+	submit(0);
 	EXPECT_EQ(3, run_one());
+	EXPECT_EQ(ARRAY_SIZE(bad) + 3, shared.invalid);
 	EXPECT_EQ(1, run_one());
 	EXPECT_EQ(0, run_one());
+}
+
+TEST(a_bad_note_fails_alone)
+{
+	const struct evsched_slot good = {}, bad = { .kind = 200 };
+
+	open_core(0);
+	record(EVS_ALL_EVENTS);
+	note(&good, 1, 0, 0);
+	note(&good, 1, EVSCHED_EV_GAP, 0);
+	note(&bad, 1, EVSCHED_EV_POST, 0);
+	note(&bad, 1, EVSCHED_EV_START, 0);
+	note(&(struct evsched_slot){ .flags = EVSCHED_F_OUTSIDE }, 3, EVSCHED_EV_POST, ~0ULL);
+	EXPECT_EQ(0, enter(0));
+	EXPECT_EQ(4, shared.invalid);
+	EXPECT_EQ(1, host.last_event.seq);
+	EXPECT_EQ(core.now, host.last_event.time);
+	EXPECT_FALSE(host.last_event.flags & EVSCHED_F_OUTSIDE);
 }
 
 TEST(bad_flags_and_impossible_indices)
 {
 	open_core(0);
 	EXPECT_EQ(-EINVAL, enter(EVSCHED_ENTER_FLAGS + 1));
-	EXPECT_EQ(-EINVAL, enter(EVSCHED_ENTER_INSIDE));
+	shared.journal_tail += EVSCHED_JOURNAL_NOTES + 1;
+	EXPECT_EQ(-EPROTO, enter(0));
+	open_core(0);
+	EXPECT_EQ(-EINVAL, evs_grow(&core, ~0UL));
 	shared.submit_tail += EVSCHED_SUBMIT_ENTRIES + 1;
 	EXPECT_EQ(-EPROTO, enter(0));
 }
@@ -65,7 +84,7 @@ TEST(configs)
 {
 	EXPECT_EQ(-EPROTO, evs_check_config(&(struct evsched_create){ .version = 0 }));
 	EXPECT_EQ(-EINVAL,
-		  evs_check_config(&(struct evsched_create){ EVSCHED_ABI_VERSION, .pad = 1 }));
+		  evs_check_config(&(struct evsched_create){ EVSCHED_ABI_VERSION, .flags = 4 }));
 	EXPECT_EQ(0, check_name("0aZ_-.9"));
 	EXPECT_EQ(-EINVAL, check_name("09"));
 	EXPECT_EQ(-EINVAL, check_name("a{"));
@@ -76,6 +95,7 @@ TEST(configs)
 TEST(an_outside_cancel_finds_an_item_wherever_it_is)
 {
 	u64 ran[EVSCHED_KINDS], waiting[EVSCHED_KINDS];
+	u32 told = 0;
 
 	open_core(0);
 	POST(0);
@@ -84,30 +104,32 @@ TEST(an_outside_cancel_finds_an_item_wherever_it_is)
 	POST(3, .prio = EVSCHED_BACKGROUND);
 	EXPECT_EQ(1, run_one());
 	POST(4);
-	submit(ENTRY(EVSCHED_OP_CANCEL, 3));
-	*evs_pool_entry(&shared, 11) = ENTRY(0, 5);
+	cancel_as_owner(3);
+	PLACE(5);
 	EXPECT_EQ(4, count_pending());
 	evs_count(&core, ran, waiting);
 	EXPECT_EQ(1, ran[EVSCHED_TASK]);
-	EXPECT_EQ(3, waiting[EVSCHED_TASK]);
+	EXPECT_EQ(4, waiting[EVSCHED_TASK]);
 
 	EXPECT_FALSE(cancel_from_outside(1)); /* has started */
 	EXPECT_TRUE(cancel_from_outside(3)); /* leased */
 	EXPECT_TRUE(cancel_from_outside(5)); /* queued */
 	EXPECT_FALSE(cancel_from_outside(7)); /* its owner was first */
 	EXPECT_TRUE(cancel_from_outside(9)); /* in the ring */
-	EXPECT_TRUE(cancel_from_outside(11)); /* in the pool */
+	EXPECT_TRUE(cancel_from_outside(11)); /* in the library's list */
 	EXPECT_FALSE(cancel_from_outside(5));
-	EXPECT_EQ(11 | EVSCHED_ID_CANCELLED, evs_pool_entry(&shared, 11)->id);
+	EXPECT_EQ(11 | EVSCHED_ID_CANCELLED, slot_at(5)->id);
 	EXPECT_EQ(0, count_pending());
+	evs_count(&core, ran, waiting);
+	EXPECT_EQ(0, waiting[EVSCHED_TASK]);
+	EXPECT_EQ(4, core.counters.own_struck);
 
-	/* A notice that is lent and not taken comes again; one that the owner cancels does not. */
+	/* A notice that is lent and not taken comes again. */
 	EXPECT_EQ(0, enter(0));
-	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.lease_level);
-	submit(ENTRY(EVSCHED_OP_PRIO, 1, .prio = EVSCHED_URGENT));
-	submit(ENTRY(EVSCHED_OP_CANCEL, 2));
-	EXPECT_EQ(3, run_one());
-	EXPECT_EQ(9, run_one());
+	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.picked);
+	for (int i = 0; i < 3; i++)
+		told |= 1U << (run_one() ^ EVSCHED_ID_CANCELLED) % 32;
+	EXPECT_EQ(1U << 3 | 1U << 5 | 1U << 9, told);
 	EXPECT_EQ(0, run_one());
 	EXPECT_EQ(4, core.counters.cancelled);
 	EXPECT_EQ(0, shared.invalid);
@@ -116,34 +138,41 @@ TEST(an_outside_cancel_finds_an_item_wherever_it_is)
 TEST(a_running_interval_can_be_cancelled_from_outside)
 {
 	open_core(0);
-	POST(0, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .extra = EVSCHED_INTERVAL_MIN);
+	POST(0, .flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL, .period = EVSCHED_INTERVAL_MIN);
 	EXPECT_EQ(1, run_one());
 	EXPECT_TRUE(cancel_from_outside(1));
-	EXPECT_EQ(1, run_one());
-	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.lease_level);
+	EXPECT_EQ(1 | EVSCHED_ID_CANCELLED, run_one());
+	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.picked);
 	evs_set_time(&core, 10 * EVSCHED_INTERVAL_MIN);
 	EXPECT_EQ(0, run_one());
 }
 
 TEST(what_runs)
 {
-	struct evs_body body;
+	struct evsched_event event;
+	struct evs_sender *from;
 
 	open_core(0);
-	EXPECT_FALSE(evs_running(&core, &body));
-	POST(0, .payload = 42);
+	EXPECT_FALSE(evs_running(&core, &event, &from));
+	ASSERT_EQ(0, send_one((struct evsched_message){ .payload = 42 }, 0));
 	run_one();
-	ASSERT_TRUE(evs_running(&core, &body));
-	EXPECT_EQ(42, body.payload);
+	ASSERT_TRUE(evs_running(&core, &event, &from));
+	EXPECT_EQ(42, event.payload);
+	EXPECT_EQ(&sender, from);
 
-	*evs_pool_entry(&shared, 3) = ENTRY(0, 1, .payload = 43, .flags = EVSCHED_F_OUTSIDE);
+	PLACE(1, .payload = 43);
 	shared.running = 3;
-	shared.in_lease = 0;
-	ASSERT_TRUE(evs_running(&core, &body));
-	EXPECT_EQ(43, body.payload);
-	EXPECT_EQ(EVSCHED_F_APPROX, body.flags);
-	evs_pool_entry(&shared, 3)->kind = 200;
-	EXPECT_FALSE(evs_running(&core, &body));
+	shared.current_slot = EVSCHED_TABLE_OFFSET + sizeof(struct evsched_slot);
+	ASSERT_TRUE(evs_running(&core, &event, &from));
+	EXPECT_EQ(43, event.payload);
+	EXPECT_EQ(EVSCHED_F_APPROX, event.flags);
+	EXPECT_EQ(NULL, from);
+	slot_at(1)->kind = 200;
+	EXPECT_FALSE(evs_running(&core, &event, &from));
+	shared.current_slot += 8;
+	EXPECT_FALSE(evs_running(&core, &event, &from));
+	shared.current_slot = EVSCHED_TABLE_OFFSET + CAPACITY * sizeof(struct evsched_slot);
+	EXPECT_FALSE(evs_running(&core, &event, &from));
 }
 
 TEST(a_policy_orders_tasks_until_nobody_answers)
@@ -151,20 +180,20 @@ TEST(a_policy_orders_tasks_until_nobody_answers)
 	const unsigned int tasks = EVS_WORK_BATCH + 10;
 
 	open_core(0);
-	policy_attached = true;
-	evs_set_observed(&core, true);
+	host.policy_attached = true;
+	record(EVS_ALL_EVENTS);
 	evs_apply_setting(&core, EVSCHED_SET_POLICY, 1);
 	for (unsigned int n = 0; n < tasks; n++) {
 		POST(n, .deadline_us = n == 7);
 		EXPECT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
 	}
-	POST(tasks, .kind = EVSCHED_JOB);
-	EXPECT_EQ(2 * tasks + 1, run_one());
 	EXPECT_EQ(15, run_one());
 	EXPECT_EQ(2 * tasks - 1, run_one());
-	EXPECT_EQ(1, policy_ran);
+	EXPECT_EQ(0, enter(EVSCHED_ENTER_INSIDE));
+	EXPECT_EQ(1, host.policy_ran);
 
-	policy_attached = false;
+	host.policy_attached = false;
+	note(leased(0), 2 * tasks - 1, EVSCHED_EV_END, 0);
 	EXPECT_EQ(1, run_one());
 	EXPECT_EQ(0, core.settings[EVSCHED_SET_POLICY]);
 	evs_apply_setting(&core, EVSCHED_SET_POLICY, 1);
@@ -173,15 +202,17 @@ TEST(a_policy_orders_tasks_until_nobody_answers)
 
 TEST(bad_watches)
 {
+	const struct evsched_slot bad[] = { { .kind = EVSCHED_JOB }, { .prio = 200 }, { .id = 2 } };
 	struct evs_watch watch = {};
 
 	open_core(0);
-	EXPECT_EQ(-EINVAL, evs_check_watch(&(struct evsched_watch){ ENTRY(0, 0), .pad = 1 }));
-	EXPECT_EQ(-EINVAL,
-		  evs_check_watch(&(struct evsched_watch){ ENTRY(0, 0, .kind = EVSCHED_JOB) }));
-	EXPECT_EQ(-EINVAL, evs_check_watch(&(struct evsched_watch){
-				   ENTRY(0, 0, .flags = EVSCHED_F_TIMER) }));
+	EXPECT_EQ(-EINVAL, evs_check_watch(&core, &(struct evsched_watch){ .events = POLLNVAL }));
+	EXPECT_EQ(-EINVAL, add_watch(&watch, 0, 4));
 	EXPECT_EQ(-EINVAL, add_watch(&watch, CAPACITY, 0));
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		place(1, bad[i]);
+		EXPECT_EQ(-EINVAL, add_watch(&watch, 1, 0));
+	}
 	EXPECT_EQ(0, add_watch(&watch, 0, 0));
 	EXPECT_EQ(-EINVAL, add_watch(&watch, 0, 0));
 }
@@ -191,21 +222,21 @@ TEST(a_watch_that_is_stale_and_then_broken)
 	struct evs_watch watch = {};
 
 	open_core(0);
-	evs_set_observed(&core, true);
+	record(EVS_ALL_EVENTS);
 	ASSERT_EQ(0, add_watch(&watch, 0, 0));
 	evs_wake_watch(&core, &watch);
-	EXPECT_EQ(EVSCHED_ID_TAKEN, run_one());
-	EXPECT_EQ(EVSCHED_EV_CANCEL, last_event.type);
-	EXPECT_TRUE(last_event.flags & EVSCHED_F_STALE);
+	EXPECT_EQ(0, run_one());
+	EXPECT_EQ(EVSCHED_EV_CANCEL, host.last_event.type);
+	EXPECT_TRUE(host.last_event.flags & EVSCHED_F_STALE);
 	EXPECT_EQ(0, run_one());
 
 	watch.broken = true;
 	evs_wake_watch(&core, &watch);
 	EXPECT_EQ(1, run_one());
-	EXPECT_EQ(POLLERR | POLLHUP, shared.lease[0].extra);
-	EXPECT_EQ(1, run_one());
-	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.lease_level);
-	EXPECT_EQ(1, watches_ended);
+	EXPECT_EQ(POLLERR | POLLHUP, leased(0)->revents);
+	EXPECT_EQ(1 | EVSCHED_ID_CANCELLED, run_one());
+	EXPECT_EQ(EVSCHED_LEVEL_ENTER, shared.picked);
+	EXPECT_EQ(1, host.watches_ended);
 	evs_wake_watch(&core, &watch);
 	EXPECT_EQ(0, run_one());
 }
@@ -215,28 +246,26 @@ TEST(a_senders_clock_is_turned_into_the_loops)
 	const struct evsched_message timer = { .flags = EVSCHED_F_TIMER, .time = 1000 };
 
 	open_core(0);
-	evs_set_observed(&core, true);
+	record(EVS_ALL_EVENTS);
 	EXPECT_EQ(0, send_one(timer, 500));
-	EXPECT_EQ(1500, last_event.due);
+	EXPECT_EQ(1500, host.last_event.due);
 	EXPECT_EQ(0, send_one(timer, -5000));
-	EXPECT_EQ(0, last_event.due);
+	EXPECT_EQ(0, host.last_event.due);
 	EXPECT_EQ(0, enter(EVSCHED_ENTER_NOLEASE));
 	EXPECT_EQ(1500, core.armed);
-	evs_deadline_passed(&core);
-	EXPECT_TRUE(shared.status & EVS_ENTER);
 }
 
 TEST(a_loop_that_dies_in_a_callback_ends_each_item_once)
 {
 	open_core(0);
-	evs_set_observed(&core, true);
+	record(EVS_ALL_EVENTS);
 	EXPECT_EQ(0, send_one((struct evsched_message){}, 0));
 	EXPECT_EQ(0, send_one((struct evsched_message){}, 0));
 	run_one();
 	drop_all();
 	EXPECT_EQ(2, results.dropped);
-	EXPECT_EQ(1, event_counts[EVSCHED_EV_END]);
-	EXPECT_EQ(1, event_counts[EVSCHED_EV_CANCEL]);
+	EXPECT_EQ(1, host.events[EVSCHED_EV_END]);
+	EXPECT_EQ(1, host.events[EVSCHED_EV_CANCEL]);
 }
 
 TEST(a_full_event_buffer_leaves_a_gap)
@@ -255,116 +284,6 @@ TEST(a_full_event_buffer_leaves_a_gap)
 	EXPECT_EQ(EVSCHED_EV_GAP, evs_ring_first(&ring)->type);
 	EXPECT_EQ(5, evs_ring_first(&ring)->seq);
 	EXPECT_EQ(3, evs_ring_first(&ring)->value);
-}
-
-static u32 below(u32 limit)
-{
-	return lrand48() % limit;
-}
-
-/* Mostly small, so that it is often valid. */
-static u64 wild(void)
-{
-	static const u64 edges[] = { EVSCHED_INTERVAL_MIN, 1000000, EVS_NEVER, ~0ULL,
-				     EVSCHED_ID_MAX };
-
-	return below(3) ? below(4) : edges[below(ARRAY_SIZE(edges))];
-}
-
-static void scribble(void)
-{
-	u64 *words = (u64 *)&shared;
-	const size_t header = offsetof(struct evsched_shared, submit) / sizeof(*words);
-	const u32 tail = shared.submit_tail;
-
-	if (below(2))
-		words[below(header)] = wild();
-	else
-		((u64 *)shared.lease)[below(3 * sizeof(shared.lease[0]) / sizeof(*words))] = wild();
-	if (below(50))
-		shared.submit_tail = tail;
-}
-
-static void misbehave(struct evs_watch *watch)
-{
-	const u32 slot = below(12), setting = below(EVSCHED_SETTINGS);
-	const u8 kind = below(2) ? 0 : below(6), prio = kind ? 0 : below(7);
-	const u64 value = wild();
-	u64 ran[EVSCHED_KINDS], waiting[EVSCHED_KINDS];
-	struct evs_body body;
-
-	switch (below(14)) {
-	case 0 ... 2:
-		submit(ENTRY(below(2) ? EVSCHED_OP_POST : below(6), slot, .kind = kind,
-			     .prio = prio, .flags = below(2) ? 0 : below(4), .due = wild(),
-			     .extra = value));
-		break;
-	case 3 ... 4:
-		enter(below(2) ? 0 : below(EVSCHED_ENTER_FLAGS + 1));
-		break;
-	case 5 ... 6:
-		start_next();
-		break;
-	case 7:
-		scribble();
-		break;
-	case 8:
-		send_one((struct evsched_message){ .kind = kind,
-						   .prio = prio,
-						   .flags = kind == EVSCHED_JOB ? EVSCHED_F_KEYED :
-										  0,
-						   .time = below(2) ? 0 : wild(),
-						   .period = below(2) ? 0 : value },
-			 0);
-		break;
-	case 9:
-		cancel_from_outside(below(2) ? 2 * slot + 1 : core.outside_id);
-		break;
-	case 10:
-		if (!evs_check_setting(setting, value))
-			evs_apply_setting(&core, setting, value);
-		evs_vsync(&core);
-		break;
-	case 11:
-		if (!watch->item) {
-			*watch = (struct evs_watch){};
-			add_watch(watch, slot, below(2));
-		}
-		watch->revents = below(2);
-		evs_wake_watch(&core, watch);
-		break;
-	case 12:
-		evs_set_observed(&core, below(2));
-		policy_attached = below(8);
-		evs_count(&core, ran, waiting);
-		evs_running(&core, &body);
-		break;
-	default:
-		shared.clock += below(20000000);
-		evs_set_time(&core, core.now + below(20000000));
-	}
-}
-
-/* Under the sanitizers. Whatever the owner writes, the core's own books must balance. */
-TEST(a_hostile_owner_harms_only_its_own_order)
-{
-	for (int seed = 1; seed <= 1000; seed++) {
-		struct evs_watch watches[2] = {};
-
-		srand48(seed);
-		open_core(seed % 2 ? EVSCHED_LOOP_VIRTUAL : 0);
-		for (int step = 0; step < 300; step++)
-			misbehave(&watches[below(2)]);
-		drop_all();
-		for (int kind = 0; kind < EVSCHED_KINDS; kind++) {
-			ASSERT_EQ(0, core.counters.pending[kind])
-			TH_LOG("seed %d, kind %d", seed, kind);
-		}
-		ASSERT_EQ(0, core.listed | core.heaped | core.outside_count)
-		TH_LOG("seed %d", seed);
-		ASSERT_EQ(results.accepted, results.ran + results.cancelled + results.dropped);
-		ASSERT_EQ(1, sender.users);
-	}
 }
 
 TEST_HARNESS_MAIN

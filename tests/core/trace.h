@@ -33,18 +33,19 @@ struct trace {
 	struct line lines[MAX_LINES];
 };
 
+/* The model must have run the program last, as a subject that is alike. */
 void execute(const struct program *program, const struct subject *subject, struct trace *trace);
 
 /* Ends the execution under way with a fault. For signal handlers. */
 void execute_abort(void);
 
-/* Runs the model, and returns how many callbacks it ran. */
-size_t expect(const struct code *code);
+/* Runs the model in the place of @subject, and returns how many callbacks it ran. */
+size_t expect(const struct code *code, const struct subject *subject);
 
 /* Unless 0, SIGALRM is raised once a subject has taken so many seconds. */
 extern unsigned int patience;
 
-/* Whether @subject behaves as the model did in the last expect(). */
+/* Whether @subject behaves as the model did in the last expect() of one that is alike. */
 bool agrees(const struct subject *subject);
 
 /* Shrinks a program on which @subject differs from the model, and prints it with both traces. */

@@ -2,7 +2,7 @@
 
 PKGS_tests/fuzz := json-c
 
-FUZZ_TARGETS := item workload trace stack
+FUZZ_TARGETS := item workload trace stack hostile
 FUZZERS := $(FUZZ_TARGETS:%=build/tests/fuzz/%)
 FUZZ_CLI := $(call layers,$(LAYERS),fuzz)
 
@@ -12,6 +12,7 @@ $(call program,build/tests/fuzz/trace,tests/fuzz/trace.c user/cli/report.c user/
 	$(FUZZ_CLI),fuzz)
 
 $(call program,build/tests/fuzz/stack,tests/fuzz/stack.c $(FUZZ_CLI),fuzz)
+$(call program,build/tests/fuzz/hostile,tests/fuzz/hostile.c $(CORE_HOSTILE),fuzz)
 
 FUZZ_SECONDS ?= 900
 

@@ -46,7 +46,7 @@ static void check_id_is_new(struct spec *self)
 
 TEST_F(virtual, ids_are_never_reused)
 {
-	struct spec *chain = TASK("T", .body = check_id_is_new, .times = 3 * EVSCHED_POOL_ENTRIES);
+	struct spec *chain = TASK("T", .body = check_id_is_new, .times = 3 * MANY_WINDOWS);
 
 	post(chain);
 	EXPECT_EQ(0, evsched_run(loop));

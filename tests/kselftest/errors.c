@@ -126,8 +126,7 @@ TEST(a_long_label_is_cut_at_a_whole_character)
 TEST_F(virtual, enoent_for_a_stale_id)
 {
 	const int64_t ran = post(TASK("T"))->id, fired = post(TASK("L", .after = MS))->id;
-	const int64_t ids[] = { ran,	   fired,    0,
-				-1,	   2,	     fired + 2 * EVSCHED_POOL_ENTRIES + 100,
+	const int64_t ids[] = { ran,	   fired,    0, -1, 2, fired + 2 * MANY_WINDOWS + 100,
 				INT64_MAX, INT64_MIN };
 	struct spec *successor = TASK("S", .after = MS);
 	struct evsched_call call;

@@ -86,8 +86,8 @@ TEST_F(virtual, observation_begins_with_a_snapshot)
 	EXPECT_EQ(3, count_events(EVSCHED_EV_WAITING, NULL));
 	EXPECT_EQ(0, count_events(EVSCHED_EV_POST, NULL));
 	EXPECT_EQ(3, count_events(EVSCHED_EV_START, NULL));
-	/* The running callback has an end event only if its start had one. */
-	EXPECT_EQ(3 + observed, count_events(EVSCHED_EV_END, NULL));
+	/* The running callback has an end event only if the loop has been recorded since its start. */
+	EXPECT_EQ(3, count_events(EVSCHED_EV_END, NULL));
 }
 
 static void check_start_has_arrived(struct spec *self)

@@ -59,6 +59,9 @@ static inline struct spec *keep(struct spec spec)
 	return &specs[used++];
 }
 
+/* So many own items fill several windows of the table. */
+#define MANY_WINDOWS (8 * EVSCHED_WINDOW_SLOTS)
+
 #define SPEC(kind_, label_, ...) keep((struct spec){ .kind = kind_, .label = label_, __VA_ARGS__ })
 #define TASK(...)		 SPEC(EVSCHED_TASK, __VA_ARGS__)
 #define JOB(...)		 SPEC(EVSCHED_JOB, __VA_ARGS__)
@@ -75,6 +78,13 @@ static inline struct spec *keep(struct spec spec)
 	do {                                     \
 		EXPECT_EQ(0, evsched_run(loop)); \
 		EXPECT_ORDER(expected);          \
+	} while (0)
+
+/* Runs all that is ready. */
+#define DISPATCH(expected)                                        \
+	do {                                                      \
+		EXPECT_EQ(0, evsched_dispatch(loop, UINT64_MAX)); \
+		EXPECT_ORDER(expected);                           \
 	} while (0)
 
 /* Compares the labels that have run since the last comparison. */
@@ -285,6 +295,19 @@ FIXTURE_VARIANT_ADD(virtual, user) { EVSCHED_ENGINE_USER, false };
 FIXTURE_VARIANT_ADD(real, user) { EVSCHED_ENGINE_USER, false };
 #endif
 /* clang-format on */
+
+/* Defines one test for both fixtures. */
+#define ON_BOTH_CLOCKS(name)    \
+	static void name(void); \
+	TEST_F(virtual, name)   \
+	{                       \
+		name();         \
+	}                       \
+	TEST_F(real, name)      \
+	{                       \
+		name();         \
+	}                       \
+	static void name(void)
 
 FIXTURE_SETUP(virtual)
 {

@@ -47,6 +47,7 @@ $(call hazard-suite,hazard,$(filter-out alloc suspend,$(HAZARD_TOPICS)),plain,6.
 $(call host-suite,hazard-suspend,$(call hazard-programs,suspend,plain) tools module-6.12, \
 	tests/kselftest/pause-guest $(call hazard-programs,suspend,plain))
 $(call guest-suite,outbox-parallel,$(call hazard-programs,outbox,plain),./hazard_outbox,--parallel)
+$(call guest-suite,exact-parallel,$(call hazard-programs,exact,plain),./hazard_exact,--parallel)
 $(call hazard-suite,hazard-32,$(HAZARD_TOPICS_m32),m32,6.12)
 $(call hazard-suite,hazard-alloc,alloc,plain,debug)
 CI_SUITES += hazard-32 hazard-suspend

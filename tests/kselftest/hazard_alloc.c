@@ -103,14 +103,14 @@ enum {
 
 static void set_up(int needs)
 {
-	struct evsched_entry *entry;
+	struct evsched_slot *slot;
 
 	raw = raw_open(needs & NAMED ? create(.name = "swept", .port_items = 16) :
 				       create(.port_items = 300));
-	entry = raw_post(&raw);
-	entry->flags = EVSCHED_F_TIMER;
-	entry->due = EVSCHED_TIME_MAX;
-	timer = entry->id;
+	slot = raw_post(&raw);
+	slot->flags |= EVSCHED_F_TIMER;
+	slot->due = EVSCHED_TIME_MAX;
+	timer = slot->id;
 	must(raw_run(&raw) == 0);
 	port = needs & WITH_PORT ? port_of(raw.fd, NONBLOCKING) : -1;
 	reader = needs & WITH_READER ? reader_of(raw.fd, NONBLOCKING, .bytes = 4096) : -1;
@@ -183,9 +183,9 @@ SWEEP(open_the_device, PLAIN, 1)
 /* As the user's first, so that it has their account to make too. */
 SWEEP(create_a_loop, PLAIN, 4)
 {
-	const struct evsched_create request = { .version = EVSCHED_ABI_VERSION,
-						.name = "new",
-						.port_items = 16 };
+	struct evsched_create request = { .version = EVSCHED_ABI_VERSION,
+					  .name = "new",
+					  .port_items = 16 };
 	long result;
 	int alices;
 
@@ -203,22 +203,22 @@ SWEEP(map, PLAIN, 1)
 	void *shared;
 
 	arm();
-	shared = map_loop(raw.fd);
+	shared = map_loop(raw.fd, raw.bytes);
 	if (disarm(shared == MAP_FAILED))
 		return -ENOMEM;
-	return munmap(shared, sizeof(struct evsched_shared));
+	return munmap(shared, raw.bytes);
 }
 
-/* What was granted before the failure is the answer. */
-SWEEP(grow, PLAIN, 0)
+/* What was granted before the failure stays, and can be used. */
+SWEEP(grow, KEEPS_MEMORY, 6)
 {
-	const long granted = faulty(call(raw.fd, GROW, 2 * RAW_SLOTS));
+	const long result = faulty(call(raw.fd, GROW, 3 * EVSCHED_WINDOW_SLOTS));
+	const uint32_t last = raw.shared->granted - 1;
 
-	if (granted > 0) {
-		raw_post(&raw)->slot = granted - 1;
-		must(raw_run(&raw) == 1);
-	}
-	return granted;
+	raw_task(&raw, last);
+	raw_submit(&raw, last);
+	must(raw_run(&raw) == 1);
+	return result;
 }
 
 /* The first port brings the reserve, which stays for the next attempt. */
@@ -232,21 +232,41 @@ SWEEP(open_a_port_by_id, NAMED, 2)
 	return closed(faulty(port_of(device(), .id = raw.shared->loop)));
 }
 
-SWEEP(open_a_reader, PLAIN, 3)
+/* The first reader or probe brings the journal, which stays. */
+SWEEP(open_a_reader, KEEPS_MEMORY, 3)
 {
 	return closed(faulty(reader_of(raw.fd, .bytes = 16384)));
 }
 
-SWEEP(watch, PLAIN, 2)
+SWEEP(open_a_probe, KEEPS_MEMORY, 3)
 {
-	const struct evsched_watch watch = {
-		.entry = { .op = EVSCHED_OP_POST, .id = raw.next_id, .slot = 99 },
-		.fd = file,
-		.events = POLLIN,
-	};
+	const uint64_t id = raw.shared->loop;
+	const long result = closed(faulty(call(device(), PROBE, &id)));
 
-	raw.next_id += 2;
-	return faulty(call(raw.fd, WATCH, &watch));
+	must(!fd_info(raw.fd, "observed"));
+	return result;
+}
+
+SWEEP(open_a_probe_of_all_loops, KEEPS_MEMORY, 3)
+{
+	const uint64_t all = 0;
+	const long result = closed(faulty(call(device(), PROBE, &all)));
+
+	must(!fd_info(raw.fd, "observed"));
+	return result;
+}
+
+/* The first watch in a part of the table brings an index for it, which stays. */
+SWEEP(watch, KEEPS_MEMORY, 2)
+{
+	const struct evsched_watch watch = raw_watch(&raw, file);
+	const long result = faulty(call(raw.fd, WATCH, &watch));
+
+	if (result) {
+		own_slot(raw.shared, watch.slot)->id = 0;
+		raw.shared->posted[EVSCHED_LEVEL_NORMAL]--;
+	}
+	return result;
 }
 
 SWEEP(send, WITH_PORT, 1)
@@ -380,31 +400,28 @@ TEST_F(fault, no_memory_at_all)
 /* With the first allocation set to fail. Says whether there was one. */
 static bool fire_run_and_close(struct __test_metadata *_metadata)
 {
-	const struct evsched_watch watch = {
-		.entry = { .op = EVSCHED_OP_POST, .id = 101, .slot = 99 },
-		.fd = file,
-		.events = POLLIN,
-		.flags = EVSCHED_WATCH_EDGE,
-	};
-	struct evsched_entry *cancel;
+	struct evsched_watch watch;
 	bool allocated;
 
 	set_up(WITH_PORT | WITH_READER);
+	watch = raw_watch(&raw, file);
+	watch.flags = EVSCHED_WATCH_EDGE;
 	ASSERT_EQ(0, call(raw.fd, WATCH, &watch));
 	ASSERT_GT(send_item(port, .kind = EVSCHED_JOB, .flags = EVSCHED_F_KEYED), 0);
 	ASSERT_GT(send_item(port, .time = HOUR), 0);
 	eventfd_write(file, 1);
-	raw.next_id = 201;
 	raw_post(&raw);
-	cancel = raw_post(&raw);
-	*cancel = (struct evsched_entry){ .op = EVSCHED_OP_CANCEL, .id = timer };
+	own_slot(raw.shared, timer / 2)->id = EVSCHED_ID_TAKEN;
+	raw_submit(&raw, timer / 2);
+	/* The first touch of a page may need a page table, as in any mapping. */
+	ASSERT_EQ(0, madvise(raw.shared, raw.bytes, MADV_POPULATE_WRITE));
 
 	nth = 1;
 	EXPECT_EQ(3, faulty(raw_run(&raw)));
 	allocated = injected;
 	EXPECT_EQ(0, faulty(close(raw.fd)));
 	EXPECT_EQ(1, results_of(port).dropped);
-	munmap(raw.shared, sizeof(*raw.shared));
+	munmap(raw.shared, raw.bytes);
 	close(port);
 	close(reader);
 	return allocated || injected;

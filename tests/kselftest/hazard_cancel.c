@@ -157,7 +157,7 @@ TEST_F(hook, for_a_keyed_job_whose_key_is_then_free)
 	EXPECT_EQ(2, times_told);
 }
 
-TEST(a_cancelled_key_is_free_after_its_job_left_the_pool)
+TEST(a_cancelled_key_is_free_after_the_table_has_grown)
 {
 	int64_t again;
 
@@ -167,11 +167,11 @@ TEST(a_cancelled_key_is_free_after_its_job_left_the_pool)
 	cancel_victim();
 	/* This enters, and the status word forgets the cancel. */
 	ASSERT_EQ(0, evsched_set(loop, EVSCHED_SET_EXTERNAL_VSYNC, 0));
-	for (int i = 0; i < EVSCHED_POOL_ENTRIES; i++)
+	for (int i = 0; i < 4 * EVSCHED_WINDOW_SLOTS; i++)
 		evsched_post(loop, &recorded, NULL);
 	again = evsched_keyed_job(loop, &recorded, NULL, 7);
 	EXPECT_GT(again, victim);
-	EXPECT_EQ(EVSCHED_POOL_ENTRIES + 1, run_ready(loop));
+	EXPECT_EQ(4 * EVSCHED_WINDOW_SLOTS + 1, run_ready(loop));
 	EXPECT_EQ(again, calls[0].id);
 }
 

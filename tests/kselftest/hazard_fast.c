@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The library's fastest paths run only on a real clock and the kernel engine, where the property
- * test cannot go. Here seeded programs whose order owes nothing to time run there, and on the
- * in-process engine's virtual clock, which the property test holds to the model.
+ * The library's fastest paths, on the module and the real clock. Seeded programs whose order owes
+ * nothing to time run there, and on the in-process engine's virtual clock, which the property test
+ * holds to the model.
  */
+#include <poll.h>
+#include <sys/eventfd.h>
+
 #include "support/harness.h"
 #include "support/loops.h"
 
@@ -81,8 +84,8 @@ static void act(struct evsched_loop *loop, void *number)
 			note(evsched_cancel(loop, recent));
 		else if (choice < 98)
 			note(evsched_set_prio(loop, recent, any_prio()));
-		else /* Enough to open an outbox, or to push the oldest out of the pool. */
-			for (unsigned int i = how == 4 ? 100 : EVSCHED_POOL_ENTRIES + 50; i--;)
+		else /* Enough to open an outbox, or to make the table grow. */
+			for (unsigned int i = how == 4 ? 100 : 2 * EVSCHED_WINDOW_SLOTS + 50; i--;)
 				post_one(how, quiet);
 	}
 }
@@ -123,7 +126,6 @@ TEST(the_fast_paths_keep_the_order)
 	static long expected[ARRAY_SIZE(run.story)];
 	const int seeds = on_debug_kernel() ? SEEDS / 10 : SEEDS;
 
-	/* An ordinary user gets outboxes. */
 	become(ALICE);
 	for (int seed = 1; seed <= seeds; seed++) {
 		unsigned int steps, same = 0;
@@ -139,6 +141,20 @@ TEST(the_fast_paths_keep_the_order)
 		ASSERT_EQ(steps, same);
 		ASSERT_EQ(steps, run.steps);
 	}
+}
+
+TEST(a_backlog_ahead_of_a_ready_watch_needs_no_enter_for_each_task)
+{
+	struct evsched_loop *loop = open_loop();
+	const int backlog = 1000;
+
+	for (int i = 0; i < backlog; i++)
+		ASSERT_GT(evsched_post(loop, &recorded, NULL), 0);
+	ASSERT_GT(evsched_watch(loop, &recorded, NULL, eventfd(1, 0), POLLIN, EVSCHED_WATCH_EDGE),
+		  0);
+	EXPECT_EQ(backlog + 1, run_ready(loop));
+	EXPECT_EQ(POLLIN, calls[backlog].revents);
+	EXPECT_LT(fd_info(evsched_fd(loop), "enters"), backlog / 10);
 }
 
 TEST_HARNESS_MAIN

@@ -20,6 +20,7 @@ static const struct {
 	{ EVSCHED_IOC_CREATE, DEVICE },
 	{ EVSCHED_IOC_PORT, DEVICE | LOOP },
 	{ EVSCHED_IOC_READER, DEVICE | LOOP },
+	{ EVSCHED_IOC_PROBE, DEVICE },
 	{ EVSCHED_IOC_SET, LOOP },
 	{ EVSCHED_IOC_VSYNC, LOOP },
 	{ EVSCHED_IOC_KICK, LOOP },
@@ -27,8 +28,7 @@ static const struct {
 	{ EVSCHED_IOC_GROW, LOOP },
 	{ EVSCHED_IOC_WATCH, LOOP },
 	{ EVSCHED_IOC_CANCEL, LOOP },
-	{ EVSCHED_IOC_START, LOOP },
-	{ EVSCHED_IOC_PENDING, LOOP },
+	{ EVSCHED_IOC_FLIGHT, READER },
 	{ EVSCHED_IOC_SEND, PORT },
 	{ EVSCHED_IOC_SEND_BATCH, PORT },
 	{ EVSCHED_IOC_RESULTS, PORT },
@@ -105,7 +105,7 @@ TEST_F(files, create)
 	EXPECT_EQ(EVSCHED_ABI_VERSION, call(device(), VERSION, 0));
 	EXPECT_EQ(-EPROTO, create(.version = EVSCHED_ABI_VERSION + 1));
 	EXPECT_EQ(-EINVAL, create(.flags = 4));
-	EXPECT_EQ(-EINVAL, create(.pad = 1));
+	EXPECT_EQ(-EPROTO, create(.version = EVSCHED_ABI_VERSION - 1));
 	EXPECT_EQ(-EINVAL, create(.name = "two words"));
 	EXPECT_EQ(-EINVAL, create(.name = "a/b"));
 	EXPECT_EQ(-EINVAL, create(.name = "line\n"));
@@ -191,29 +191,35 @@ TEST_F(files, enter_and_cancel)
 
 TEST_F(files, watch)
 {
-	const struct evsched_watch good = {
-		.entry = { .op = EVSCHED_OP_POST, .id = 1 },
-		.fd = eventfd(0, 0),
-		.events = POLLIN,
-	};
-	struct evsched_watch bad[] = { good, good, good, good, good, good, good, good };
+	const struct evsched_watch good = raw_watch(&self->raw, eventfd(0, 0));
+	struct evsched_slot *slot = own_slot(self->raw.shared, good.slot);
+	struct evsched_watch bad[] = { good, good, good, good, good };
+	struct evsched_slot slots[] = { *slot, *slot, *slot, *slot, *slot };
 
-	bad[0].pad = 1;
-	bad[1].flags = 4;
-	bad[2].events = 0x80000000;
-	bad[3].entry.kind = EVSCHED_JOB;
-	bad[4].entry.prio = EVSCHED_PRIOS;
-	bad[5].entry.slot = UINT32_MAX;
-	bad[6].entry.id = 2;
-	bad[7].entry.flags |= EVSCHED_F_INTERVAL;
+	bad[0].flags = 4;
+	bad[1].events = 0x80000000;
+	bad[2].slot = UINT32_MAX;
+	bad[3].slot = self->raw.shared->top;
+	bad[4].slot = good.slot + 1;
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
 		EXPECT_EQ(-EINVAL, call(self->raw.fd, WATCH, &bad[i]))
 		{
 			TH_LOG("watch %zu", i);
 		}
 	}
-	EXPECT_EQ(0, call(self->raw.fd, WATCH, &good));
+	slots[0].kind = EVSCHED_JOB;
+	slots[1].prio = EVSCHED_PRIOS;
+	slots[2].id = 2;
+	slots[3].id |= EVSCHED_ID_CANCELLED;
+	for (size_t i = 0; i < ARRAY_SIZE(slots); i++) {
+		*slot = slots[i];
+		EXPECT_EQ(i + 1 < ARRAY_SIZE(slots) ? -EINVAL : 0, call(self->raw.fd, WATCH, &good))
+		{
+			TH_LOG("slot %zu", i);
+		}
+	}
 	EXPECT_EQ(-EINVAL, call(self->raw.fd, WATCH, &good));
+	EXPECT_EQ(1, fd_info(self->raw.fd, "watches"));
 }
 
 TEST_F(files, send)

@@ -77,7 +77,9 @@ TEST_F(owner, while_others_hold_the_file)
 	}
 	/* Now a descriptor and a socket's queue hold the file, and perhaps the owner's mapping. */
 	copy = receive_fd(pair[0]);
-	EXPECT_EQ(MAP_FAILED, map_loop(copy));
+	close(create());
+	EXPECT_EQ(MAP_FAILED, map_loop(copy, created_bytes));
+	EXPECT_EQ(EPERM, errno);
 	port = port_of(device(), .name = "mortal");
 	reader = reader_of(device(), .name = "mortal");
 	ASSERT_GT(send_item(port), 0);
@@ -218,7 +220,7 @@ TEST(a_child_keeps_the_mapping_past_the_loop)
 {
 	struct raw raw = raw_open(create());
 	/* Recent kernels refuse this for a mapping like ours, and the child then has none. */
-	const bool inherited = !madvise(raw.shared, sizeof(*raw.shared), MADV_DOFORK);
+	const bool inherited = !madvise(raw.shared, raw.bytes, MADV_DOFORK);
 	pid_t child;
 
 	ASSERT_TRUE(inherited || errno == EINVAL);
@@ -226,9 +228,9 @@ TEST(a_child_keeps_the_mapping_past_the_loop)
 		EXPECT_EQ(-EPERM, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
 		close(raw.fd);
 		await(1);
-		EXPECT_EQ(inherited, !msync(raw.shared, sizeof(*raw.shared), MS_ASYNC));
+		EXPECT_EQ(inherited, !msync(raw.shared, raw.bytes, MS_ASYNC));
 		if (inherited)
-			memset(raw.shared, 0xff, sizeof(*raw.shared));
+			memset(raw.shared, 0xff, raw.bytes);
 	}
 	raw_close(&raw);
 	reach(1);
@@ -245,7 +247,7 @@ static long try_map(int fd, size_t size, int flags, off_t offset)
 TEST(mappings)
 {
 	struct raw raw = raw_open(create());
-	const size_t size = sizeof(*raw.shared), page = getpagesize();
+	const size_t size = raw.bytes, page = getpagesize();
 
 	EXPECT_EQ(-EINVAL, try_map(raw.fd, size, MAP_PRIVATE, 0));
 	EXPECT_EQ(-EINVAL, try_map(raw.fd, size + page, MAP_SHARED, 0));
@@ -265,7 +267,7 @@ TEST(a_dead_loop_cannot_be_mapped)
 	const int fd = create();
 
 	close(dup(fd));
-	EXPECT_EQ(-EPIPE, try_map(fd, sizeof(struct evsched_shared), MAP_SHARED, 0));
+	EXPECT_EQ(-EPIPE, try_map(fd, created_bytes, MAP_SHARED, 0));
 }
 
 TEST(unmapping_while_a_thread_is_inside)
@@ -275,12 +277,12 @@ TEST(unmapping_while_a_thread_is_inside)
 	struct blocked inside;
 
 	start_blocked(&inside, raw.fd, EVSCHED_IOC_ENTER, NULL);
-	ASSERT_EQ(0, munmap(raw.shared, sizeof(*raw.shared)));
+	ASSERT_EQ(0, munmap(raw.shared, raw.bytes));
 	ASSERT_GT(send_item(port, .payload = 7), 0);
 	EXPECT_GE(finish_blocked(&inside), 0);
-	raw.shared = map_loop(raw.fd);
+	raw.shared = map_loop(raw.fd, raw.bytes);
 	EXPECT_EQ(1, raw.shared->lease_count);
-	EXPECT_EQ(7, raw.shared->lease[0].payload);
+	EXPECT_EQ(7, leased(&raw, 0)->payload);
 }
 
 TEST(a_second_thread_enters_and_closes)
@@ -307,11 +309,10 @@ TEST(a_handler_interrupts_enter_even_with_sa_restart)
 {
 	const struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
 	struct raw raw = raw_open(create(.name = "signalled"));
-	struct evsched_entry *timer = raw_post(&raw);
-	const uint64_t id = timer->id;
+	struct evsched_slot *timer = raw_post(&raw);
 	struct blocked inside;
 
-	timer->flags = EVSCHED_F_TIMER;
+	timer->flags |= EVSCHED_F_TIMER;
 	timer->due = now_ns() + HOUR;
 	sigaction(SIGUSR1, &action, NULL);
 	start_blocked(&inside, raw.fd, EVSCHED_IOC_ENTER, NULL);
@@ -320,8 +321,10 @@ TEST(a_handler_interrupts_enter_even_with_sa_restart)
 	EXPECT_EQ(raw.shared->submit_tail, raw.shared->submit_head);
 	EXPECT_EQ(0, raw_run(&raw));
 	EXPECT_EQ(0, raw.shared->invalid);
-	EXPECT_EQ(0, call(raw.fd, CANCEL, &id));
-	EXPECT_EQ(-ENOENT, call(raw.fd, CANCEL, &id));
+	EXPECT_EQ(timer->due, raw.shared->armed);
+	timer->due = 0;
+	raw_submit(&raw, number_of(&raw, timer));
+	EXPECT_EQ(1, raw_run(&raw));
 }
 
 TEST(a_handler_interrupts_a_waiting_sender)
@@ -351,12 +354,12 @@ TEST(a_stop_restarts_enter_silently)
 
 		raw_post(&raw);
 		ASSERT_GE(call(raw.fd, ENTER, 0), 0);
-		raw.shared->lease[0].id = EVSCHED_ID_TAKEN;
+		leased(&raw, 0)->id = EVSCHED_ID_TAKEN;
 		raw.shared->lease_head = 1;
 		reach(1);
 		EXPECT_GE(call(raw.fd, ENTER, 0), 0);
 		EXPECT_EQ(1, raw.shared->lease_count);
-		EXPECT_EQ(7, raw.shared->lease[0].payload);
+		EXPECT_EQ(7, leased(&raw, 0)->payload);
 		EXPECT_EQ(0, raw.shared->invalid);
 	}
 	await(1);

@@ -7,6 +7,7 @@
 
 #define USER_LOOPS     128
 #define USER_MEMORY_MB 256
+#define USER_READER_MB 256
 #define USER_WATCHES   65536
 
 static int64_t watch(struct evsched_loop *loop, int fd)
@@ -47,12 +48,16 @@ TEST(own_items)
 TEST(slots_past_the_grant)
 {
 	struct raw raw = raw_open(create(.max_items = RAW_SLOTS));
-	const int granted = call(raw.fd, GROW, RAW_SLOTS);
+	uint32_t granted;
 
-	ASSERT_EQ(RAW_SLOTS, granted);
-	EXPECT_EQ(-EINVAL, call(raw.fd, GROW, RAW_SLOTS + 1));
-	raw_post(&raw)->slot = granted - 1;
-	raw_post(&raw)->slot = granted;
+	EXPECT_EQ(-EINVAL, call(raw.fd, GROW, 2 * EVSCHED_ITEMS_MAX + 1));
+	ASSERT_EQ(0, call(raw.fd, GROW, 2 * EVSCHED_ITEMS_MAX));
+	granted = raw.shared->granted;
+	EXPECT_GE(granted, RAW_SLOTS);
+	ASSERT_LE(granted, 2 * RAW_SLOTS);
+	*own_slot(raw.shared, granted) = *raw_task(&raw, granted - 1);
+	raw_submit(&raw, granted - 1);
+	raw_submit(&raw, granted);
 	EXPECT_EQ(1, raw_run(&raw));
 	EXPECT_EQ(1, raw.shared->invalid);
 }
@@ -73,10 +78,12 @@ TEST(port_items)
 		for (uint32_t sent = 0; sent < quotas[i][1]; sent += ARRAY_SIZE(batch))
 			ASSERT_EQ(0, send_batch(port, batch, ARRAY_SIZE(batch)));
 		EXPECT_EQ(-EAGAIN, send_item(port));
+		for (int sent = 0; sent < EVSCHED_SENDER_SHARE; sent++)
+			EXPECT_GT(send_item(second), 0);
 		EXPECT_EQ(-EAGAIN, send_item(second));
 		EXPECT_EQ(0, poll_events(port, POLLOUT, 0));
 		EXPECT_GT(evsched_post(loop, &recorded, NULL), 0);
-		EXPECT_EQ(quotas[i][1] + 1, run_ready(loop));
+		EXPECT_EQ(quotas[i][1] + EVSCHED_SENDER_SHARE + 1, run_ready(loop));
 		EXPECT_EQ(POLLOUT, poll_events(port, POLLOUT, PATIENCE));
 	}
 }
@@ -215,12 +222,14 @@ FIXTURE_SETUP(user)
 {
 	ASSERT_EQ(USER_LOOPS, read_number("", PARAMETER("user_loops")));
 	ASSERT_EQ(USER_MEMORY_MB, read_number("", PARAMETER("user_memory_mb")));
+	ASSERT_EQ(USER_READER_MB, read_number("", PARAMETER("user_reader_mb")));
 	ASSERT_EQ(USER_WATCHES, read_number("", PARAMETER("user_watches")));
 }
 
 FIXTURE_TEARDOWN_PARENT(user)
 {
 	EXPECT_EQ(0, write_file(PARAMETER("user_memory_mb"), "%d", USER_MEMORY_MB));
+	EXPECT_EQ(0, write_file(PARAMETER("user_reader_mb"), "%d", USER_READER_MB));
 	EXPECT_EQ(0, write_file(PARAMETER("user_loops"), "%d", USER_LOOPS));
 	EXPECT_EQ(0, write_file(PARAMETER("user_watches"), "%d", USER_WATCHES));
 }
@@ -295,24 +304,48 @@ TEST_F(user, memory)
 		struct evsched_loop *loop;
 		unsigned int accepted = 0;
 		int64_t result;
-		int reader;
 
 		become(ALICE);
 		loop = open_loop();
-		EXPECT_EQ(-ENOSPC, reader_of(evsched_fd(loop), .bytes = 4 << 20));
-		reader = reader_of(evsched_fd(loop), .bytes = 2 << 20);
-		ASSERT_GE(reader, 0);
-		EXPECT_EQ(-ENOSPC, reader_of(evsched_fd(loop), .bytes = 2 << 20));
-		close(reader);
 		while ((result = evsched_post(loop, &recorded, NULL)) > 0)
 			accepted++;
 		EXPECT_EQ(-ENOSPC, result);
-		EXPECT_EQ(-ENOSPC, reader_of(evsched_fd(loop), .bytes = 2 << 20));
+		EXPECT_LE(fd_info(evsched_fd(loop), "memory"), 4 << 20);
+		EXPECT_EQ(-ENOSPC, create(.name = "large", .port_items = 8192));
 		reach(1);
 		await(2);
 		EXPECT_EQ(accepted, run_ready(loop));
 		evsched_close(loop);
-		EXPECT_TRUE(eventually((reader = reader_of(create(), .bytes = 2 << 20)) >= 0));
+		EXPECT_TRUE(eventually(create(.name = "large", .port_items = 8192) >= 0));
+	}
+	EXPECT_TRUE(bob_is_unharmed(alice));
+}
+
+/* Readers that come through the device and a loop's own each have the allowance. */
+TEST_F(user, memory_of_readers)
+{
+	pid_t alice;
+
+	ASSERT_EQ(0, write_file(PARAMETER("user_reader_mb"), "4"));
+	in_child(alice) {
+		int readers[2];
+		struct raw raw;
+
+		become(ALICE);
+		raw = raw_open(create());
+		for (int own = 0; own < 2; own++) {
+			const int fd = own ? raw.fd : device();
+			const uint64_t id = own ? 0 : raw.shared->loop;
+
+			EXPECT_EQ(-ENOSPC, reader_of(fd, .id = id, .bytes = (4 << 20) + 1));
+			readers[own] = reader_of(fd, .id = id, .bytes = 4 << 20);
+			ASSERT_GE(readers[own], 0);
+			EXPECT_EQ(-ENOSPC, reader_of(fd, .id = id, .bytes = 4096));
+		}
+		reach(1);
+		await(2);
+		close(readers[1]);
+		EXPECT_GE(reader_of(raw.fd, .bytes = 4 << 20), 0);
 	}
 	EXPECT_TRUE(bob_is_unharmed(alice));
 }

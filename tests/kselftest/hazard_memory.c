@@ -16,20 +16,23 @@ static long long charged(const char *cgroup)
 	return read_number("", "%s/memory.current", cgroup);
 }
 
-TEST(the_owners_cgroup_pays_for_the_rings)
+TEST(the_owners_cgroup_pays_for_the_loops)
 {
-	const long long rings = 64 * sizeof(struct evsched_shared);
-	long long before;
-	int loops[64];
+	long long before, bytes = 0;
+	int loops[120];
 
-	cgroup_enter(CGROUP("rings"), 0);
-	before = charged(CGROUP("rings"));
-	for (size_t i = 0; i < ARRAY_SIZE(loops); i++)
+	cgroup_enter(CGROUP("loops"), 0);
+	before = charged(CGROUP("loops"));
+	for (size_t i = 0; i < ARRAY_SIZE(loops); i++) {
 		loops[i] = create(.port_items = 1);
-	EXPECT_GE(charged(CGROUP("rings")) - before, rings - SLACK);
+		ASSERT_EQ(0, call(loops[i], GROW, 1));
+		bytes += fd_info(loops[i], "memory");
+	}
+	ASSERT_GT(bytes, 2 * SLACK);
+	EXPECT_GE(charged(CGROUP("loops")) - before, bytes - SLACK);
 	for (size_t i = 0; i < ARRAY_SIZE(loops); i++)
 		ASSERT_EQ(0, close(loops[i]));
-	EXPECT_TRUE(eventually(charged(CGROUP("rings")) - before < rings / 2));
+	EXPECT_TRUE(eventually(charged(CGROUP("loops")) - before < bytes / 2));
 }
 
 TEST(the_owners_cgroup_pays_for_the_items)
@@ -40,7 +43,7 @@ TEST(the_owners_cgroup_pays_for_the_items)
 	cgroup_enter(CGROUP("items"), 0);
 	loop = create();
 	before = charged(CGROUP("items"));
-	ASSERT_GE(call(loop, GROW, EVSCHED_ITEMS_DEFAULT), EVSCHED_ITEMS_DEFAULT);
+	ASSERT_EQ(0, call(loop, GROW, EVSCHED_ITEMS_DEFAULT));
 	EXPECT_GE(charged(CGROUP("items")) - before, EVSCHED_ITEMS_DEFAULT * 64);
 }
 
@@ -53,10 +56,11 @@ TEST(the_owners_cgroup_pays_for_the_watches)
 
 	cgroup_enter(CGROUP("watches"), 0);
 	raw = raw_open(create(.max_watches = count));
-	ASSERT_GE(call(raw.fd, GROW, count), count);
+	for (int i = 0; i < count; i++)
+		raw_task(&raw, i);
 	before = charged(CGROUP("watches"));
 	for (int i = 0; i < count; i++) {
-		struct evsched_watch watch = { .entry = { .id = 2 * i + 1, .slot = i } };
+		struct evsched_watch watch = { .slot = i };
 
 		if (i % 256 == 0)
 			file = eventfd(0, 0);

@@ -215,6 +215,12 @@ TEST(pending_sees_into_a_hang)
 	kill_and_join(server.pid);
 }
 
+static void fill_randomly(void *memory, size_t size, uint64_t *seed)
+{
+	for (size_t i = 0; i < size / 8; i++)
+		((uint64_t *)memory)[i] = random_bits(seed) >> random_below(seed, 64);
+}
+
 TEST(what_the_owner_publishes_is_only_a_hint)
 {
 	struct nl_sock *sock = connect_family();
@@ -224,13 +230,18 @@ TEST(what_the_owner_publishes_is_only_a_hint)
 	uint64_t seed = 1;
 
 	for (int round = 0; round < 20; round++) {
-		for (size_t i = 0; i < sizeof(*raw.shared) / 8; i++)
-			((uint64_t *)raw.shared)[i] = random_bits(&seed) >> random_below(&seed, 64);
-		/* Valid kinds and ranks, so that some entries are listed at all. */
-		for (size_t i = 0; i < EVSCHED_POOL_ENTRIES; i++) {
-			raw.shared->pool[i].kind %= 8;
-			raw.shared->pool[i].prio %= 8;
+		struct evsched_slot *table = own_slot(raw.shared, 0);
+
+		fill_randomly(raw.shared, sizeof(*raw.shared), &seed);
+		fill_randomly(table, EVSCHED_WINDOW_SLOTS * sizeof(*table), &seed);
+		/* Valid kinds and ranks, so that some slots are listed at all. */
+		for (size_t i = 0; i < EVSCHED_WINDOW_SLOTS; i++) {
+			table[i].kind %= 8;
+			table[i].prio %= 8;
 		}
+		if (round % 2)
+			raw.shared->current_slot = raw.shared->base + EVSCHED_TABLE_OFFSET +
+						   round * sizeof(*table);
 		ASSERT_EQ(0, get_pending(sock, id));
 		EXPECT_EQ(id, reply.value[EVSCHED_A_ID]);
 		EXPECT_LE(reply.running.value, now_ns() - start);

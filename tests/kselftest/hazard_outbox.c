@@ -180,6 +180,7 @@ TEST_F(outbox, the_quota_and_the_poll_are_exact_with_many_senders)
 		ASSERT_EQ(POLLOUT, poll_events(evsched_port_fd(to), POLLOUT, 0));
 		ASSERT_GT(post_to(to, .payload = accepted), 0);
 	}
+	/* Each has more pending than its share. */
 	for (unsigned int i = 0; i < ARRAY_SIZE(ports); i++) {
 		EXPECT_EQ(0, poll_events(evsched_port_fd(ports[i]), POLLOUT, 0));
 		EXPECT_EQ(-EAGAIN, post_to(ports[i]));
@@ -215,7 +216,7 @@ TEST_F(outbox, its_posts_are_counted_listed_and_cancelled)
 	EXPECT_EQ(2, results().cancelled);
 }
 
-TEST_F(outbox, a_reader_sees_its_posts_and_keeps_it_closed)
+TEST_F(outbox, a_reader_sees_its_posts)
 {
 	const int64_t id = post_quietly(port, 0);
 	const int reader = reader_of(evsched_fd(loop), NONBLOCKING);
@@ -225,10 +226,13 @@ TEST_F(outbox, a_reader_sees_its_posts_and_keeps_it_closed)
 		ASSERT_TRUE(next_event(reader, EVSCHED_EV_WAITING, &event));
 	} while (event.id != id);
 	for (int i = 0; i < 3; i++) {
-		const int64_t later = post_to(port);
+		const int64_t later = post_quietly(port, 0);
 
-		ASSERT_TRUE(next_event(reader, EVSCHED_EV_POST, &event));
-		EXPECT_EQ(later, event.id);
+		do {
+			ASSERT_TRUE(next_event(reader, EVSCHED_EV_POST, &event));
+		} while (event.id != later);
+		EXPECT_EQ(getpid(), event.pid);
+		EXPECT_EQ(ALICE, event.uid);
 	}
 }
 
@@ -267,17 +271,23 @@ TEST_F(outbox, closing_the_port_keeps_its_posts_and_ends_the_run)
 	EXPECT_GE(place_of(id), 0);
 }
 
-TEST(a_process_that_can_change_its_uid_gets_none)
+TEST(a_post_has_the_uid_of_the_moment_that_it_was_opened)
 {
+	int64_t before, after;
+
 	loop = open_loop();
 	port = new_port();
-	for (int i = 0; i < 2 * WARM_UP; i++)
-		ASSERT_GT(post_to(port), 0);
+	before = post_quietly(port, 0);
 	ASSERT_EQ(0, seteuid(BOB));
-	ASSERT_GT(post_to(port), 0);
-	EXPECT_EQ(2 * WARM_UP + 1, system_calls);
+	/* Whoever looks at the loop closes the outbox. */
+	results();
+	for (int i = 0; i < 2 * WARM_UP; i++)
+		after = post_to(port);
 	run_ready(loop);
-	EXPECT_EQ(BOB, calls[call_count - 1].uid);
+	ASSERT_GE(place_of(before), 0);
+	ASSERT_GE(place_of(after), 0);
+	for (int i = 0; i < (int)call_count; i++)
+		EXPECT_EQ(i <= place_of(before) ? 0 : BOB, calls[i].uid);
 }
 
 #define THREADS 4
@@ -327,12 +337,13 @@ static long map(int fd, size_t size, int flags, off_t offset)
 TEST_F(outbox, only_one_whole_shared_mapping_for_a_process)
 {
 	const int fd = evsched_port_fd(port), page = getpagesize();
+	const size_t size = sizeof(struct evsched_outbox);
 
-	EXPECT_EQ(-EINVAL, map(fd, page, MAP_PRIVATE, 0));
-	EXPECT_EQ(-EINVAL, map(fd, 2L * page, MAP_SHARED, 0));
-	EXPECT_EQ(-EINVAL, map(fd, page, MAP_SHARED, page));
-	EXPECT_EQ(0, map(fd, page, MAP_SHARED, 0));
-	EXPECT_EQ(-EBUSY, map(fd, page, MAP_SHARED, 0));
+	EXPECT_EQ(-EINVAL, map(fd, size, MAP_PRIVATE, 0));
+	EXPECT_EQ(-EINVAL, map(fd, size + page, MAP_SHARED, 0));
+	EXPECT_EQ(-EINVAL, map(fd, size, MAP_SHARED, page));
+	EXPECT_EQ(0, map(fd, size, MAP_SHARED, 0));
+	EXPECT_EQ(-EBUSY, map(fd, size, MAP_SHARED, 0));
 	/* The library does without. */
 	for (int i = 0; i < 2 * WARM_UP; i++)
 		ASSERT_GT(post_to(port), 0);
@@ -398,15 +409,15 @@ TEST_F(outbox, a_count_past_its_room_gives_nothing)
 
 TEST_F(outbox, moving_and_unmapping_it_lose_nothing)
 {
-	const int page = getpagesize();
+	const size_t size = sizeof(struct evsched_outbox);
 	struct evsched_outbox *outbox = open_by_hand();
 
-	outbox = mremap(outbox, page, page, MREMAP_MAYMOVE | MREMAP_FIXED, shared_memory(page));
+	outbox = mremap(outbox, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, shared_memory(size));
 	ASSERT_NE(MAP_FAILED, outbox);
 	put(outbox, (struct evsched_message){});
-	ASSERT_EQ(0, munmap(outbox, page));
+	ASSERT_EQ(0, munmap(outbox, size));
 	EXPECT_EQ(3, run_ready(loop));
-	EXPECT_EQ(0, map(evsched_port_fd(port), page, MAP_SHARED, 0));
+	EXPECT_EQ(0, map(evsched_port_fd(port), size, MAP_SHARED, 0));
 }
 
 TEST_HARNESS_MAIN

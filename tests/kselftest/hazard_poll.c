@@ -28,11 +28,7 @@ static void on_signal(int signal)
 FIXTURE_SETUP(stuck)
 {
 	const int epoll = epoll_create1(0);
-	const struct evsched_watch watch = {
-		.entry = { .op = EVSCHED_OP_POST, .id = 1 },
-		.fd = epoll,
-		.events = POLLIN,
-	};
+	struct evsched_watch watch;
 	struct epoll_event event = { .events = EPOLLIN };
 
 	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal }, NULL);
@@ -40,11 +36,14 @@ FIXTURE_SETUP(stuck)
 	self->port = port_of(self->raw.fd);
 	self->ready = eventfd(1, 0);
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, self->ready, &event));
-	ASSERT_EQ(0, call(self->raw.fd, WATCH, &watch));
 	ASSERT_GT(send_item(self->port), 0);
+	watch = raw_watch(&self->raw, epoll);
+	ASSERT_EQ(0, call(self->raw.fd, WATCH, &watch));
 	ASSERT_EQ(0, call(self->raw.fd, ENTER, 0));
-	ASSERT_EQ(2, self->raw.shared->lease_count);
-	self->raw.shared->lease_head = 2;
+	/* The next enter polls the watch, which waits behind the port's item. */
+	ASSERT_EQ(1, self->raw.shared->lease_count);
+	leased(&self->raw, 0)->id = EVSCHED_ID_TAKEN;
+	self->raw.shared->lease_head = 1;
 	start_blocked(&self->waiter, self->port, EVSCHED_IOC_DRAIN, &self->results);
 
 	in_child(self->copier) {

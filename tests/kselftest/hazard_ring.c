@@ -1,42 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The shared memory: bad entries, impossible indices, counters that wrap, and revoked leases. */
+/* The shared memory: bad slots, impossible indices, counters that wrap, and revoked leases. */
 #include "support/harness.h"
 #include "support/loops.h"
 
-/* Spoils an entry in one of several ways, and says whether there was such a way. */
-static bool spoil(struct evsched_entry *entry, int how)
+/* Spoils a slot in one of several ways, and says whether there was such a way. */
+static bool spoil(struct evsched_slot *slot, int how)
 {
-	const struct evsched_entry good = *entry;
-	struct evsched_entry bad[17];
+	const struct evsched_slot good = *slot;
+	struct evsched_slot bad[11];
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		bad[i] = good;
-	bad[0].op = 0;
-	bad[1].op = EVSCHED_OP_RETIME + 1;
+	bad[0].kind = EVSCHED_JOB;
+	bad[1].kind = EVSCHED_TICK;
 	bad[2].kind = EVSCHED_PAINT;
 	bad[3].kind = 0xff;
 	bad[4].prio = EVSCHED_PRIOS;
 	bad[5].prio = 0xff;
-	bad[6].flags = EVSCHED_F_OUTSIDE;
-	bad[7].flags = EVSCHED_F_WATCH;
-	bad[8].flags = EVSCHED_F_TIMER | EVSCHED_F_INTERVAL;
-	bad[8].extra = EVSCHED_INTERVAL_MIN - 1;
-	bad[9].id = 0;
-	bad[10].id = good.id + 1;
-	bad[11].id = EVSCHED_ID_MAX + 1;
-	bad[12].slot = UINT32_MAX;
-	bad[13].slot = good.slot - 1;
-	bad[14].flags = EVSCHED_F_CANCELLED;
-	bad[15].due = EVSCHED_TIME_MAX + 1;
-	bad[16].kind = EVSCHED_JOB;
-	bad[16].flags = EVSCHED_F_TIMER;
+	bad[6].kind = EVSCHED_FRAME;
+	bad[6].prio = EVSCHED_URGENT;
+	bad[7].kind = EVSCHED_IDLE;
+	bad[7].prio = EVSCHED_CONTINUATION;
+	bad[8].id = good.id + 1;
+	bad[9].id = EVSCHED_ID_MAX + 1;
+	bad[10].kind = EVSCHED_KINDS;
 	if (how >= (int)ARRAY_SIZE(bad))
 		return false;
-	*entry = bad[how];
+	*slot = bad[how];
 	return true;
 }
 
-TEST(a_bad_entry_fails_alone)
+TEST(a_bad_slot_fails_alone)
 {
 	struct raw raw = raw_open(create());
 
@@ -49,23 +43,111 @@ TEST(a_bad_entry_fails_alone)
 		raw_post(&raw);
 		EXPECT_EQ(2, raw_run(&raw))
 		{
-			TH_LOG("entry %d", how);
+			TH_LOG("slot %d", how);
 		}
 		EXPECT_EQ(before + 1, raw.shared->invalid);
 	}
 }
 
+TEST(a_number_that_is_no_own_slot_fails_alone)
+{
+	struct raw raw = raw_open(create());
+	const int port = port_of(raw.fd);
+	uint32_t numbers[] = { raw.shared->top, 2 * EVSCHED_ITEMS_MAX, 1U << 31, UINT32_MAX, 0 };
+
+	/* The last is where the port's item lies. */
+	ASSERT_GT(send_item(port), 0);
+	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
+	numbers[ARRAY_SIZE(numbers) - 1] = number_of(&raw, leased(&raw, 0));
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
+		raw_submit(&raw, numbers[i]);
+		raw_post(&raw);
+	}
+	EXPECT_EQ(ARRAY_SIZE(numbers) + 1, raw_run(&raw));
+	EXPECT_EQ(ARRAY_SIZE(numbers), raw.shared->invalid);
+	EXPECT_EQ(1, results_of(port).ran);
+}
+
+TEST(a_slot_that_is_submitted_again_runs_once)
+{
+	struct raw raw = raw_open(create());
+
+	for (int kind = EVSCHED_TASK; kind <= EVSCHED_IDLE; kind += EVSCHED_IDLE) {
+		struct evsched_slot *slot = raw_post(&raw);
+
+		slot->kind = kind;
+		raw_submit(&raw, number_of(&raw, slot));
+		ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
+		raw_submit(&raw, number_of(&raw, slot));
+		ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_INSIDE));
+		EXPECT_EQ(1, raw_run(&raw));
+		raw_submit(&raw, number_of(&raw, slot));
+		EXPECT_EQ(0, raw_run(&raw));
+	}
+	EXPECT_EQ(0, raw.shared->invalid);
+}
+
+TEST(a_bad_change_leaves_the_item_as_it_was)
+{
+	struct raw raw = raw_open(create());
+	struct evsched_slot *slot = raw_post(&raw);
+
+	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOLEASE));
+	slot->prio = EVSCHED_PRIOS;
+	raw_submit(&raw, number_of(&raw, slot));
+	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
+	EXPECT_EQ(1, raw.shared->invalid);
+	EXPECT_EQ(EVSCHED_LEVEL_NORMAL, raw.shared->picked);
+	EXPECT_EQ(1, raw_run(&raw));
+}
+
+TEST(times_in_a_slot_are_brought_into_range)
+{
+	struct raw raw = raw_open(create(.flags = EVSCHED_LOOP_VIRTUAL));
+	struct evsched_slot *interval = raw_post(&raw);
+
+	interval->flags |= EVSCHED_F_TIMER | EVSCHED_F_INTERVAL;
+	interval->period = 1;
+	raw_post(&raw)->due = EVSCHED_TIME_MAX + 1;
+	EXPECT_EQ(1, raw_run(&raw));
+	EXPECT_EQ(EVSCHED_INTERVAL_MIN, raw.shared->armed);
+	interval->period = UINT64_MAX;
+	raw.shared->clock = EVSCHED_INTERVAL_MIN;
+	EXPECT_EQ(1, raw_run(&raw));
+	EXPECT_EQ(EVSCHED_TIME_MAX, raw.shared->armed);
+}
+
+/* What an item is to the module does not depend on the flags in its slot. */
+TEST(false_flags_gain_nothing)
+{
+	struct raw raw = raw_open(create());
+	const int port = port_of(raw.fd);
+
+	raw_post(&raw)->flags = 0xffff;
+	ASSERT_GT(send_item(port), 0);
+	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
+	ASSERT_EQ(2, raw.shared->lease_count);
+	leased(&raw, 0)->id = EVSCHED_ID_TAKEN;
+	leased(&raw, 1)->flags = EVSCHED_F_INTERVAL | EVSCHED_F_WATCH | EVSCHED_F_HANDED;
+	raw.shared->lease_head = 2;
+	EXPECT_EQ(0, raw_run(&raw));
+	EXPECT_EQ(1, results_of(port).ran);
+	EXPECT_EQ(0, fd_info(raw.fd, "watches"));
+}
+
 TEST(a_label_without_an_end_is_never_passed_on)
 {
 	struct raw raw = raw_open(create());
-	const int reader = reader_of(raw.fd, NONBLOCKING);
 	struct evsched_event event;
+	int reader;
 
 	memset(raw_post(&raw)->label, 'x', EVSCHED_LABEL_SIZE);
-	raw_post(&raw);
-	EXPECT_GE(raw_run(&raw), 1);
-	while (read(reader, &event, sizeof(event)) > 0)
-		EXPECT_EQ(0, event.label[EVSCHED_LABEL_SIZE - 1]);
+	reader = reader_of(raw.fd, NONBLOCKING);
+	raw_close(&raw);
+	ASSERT_TRUE(next_event(reader, EVSCHED_EV_WAITING, &event));
+	EXPECT_EQ(EVSCHED_LABEL_SIZE - 1, strnlen(event.label, EVSCHED_LABEL_SIZE));
+	ASSERT_TRUE(next_event(reader, EVSCHED_EV_CANCEL, &event));
+	EXPECT_EQ(EVSCHED_LABEL_SIZE - 1, strnlen(event.label, EVSCHED_LABEL_SIZE));
 }
 
 TEST(a_full_ring_is_taken)
@@ -103,6 +185,7 @@ TEST(a_lease_head_past_the_lease_means_all_of_it)
 	raw_post(&raw);
 	ASSERT_GE(call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT), 0);
 	ASSERT_EQ(1, raw.shared->lease_count);
+	leased(&raw, 0)->id = EVSCHED_ID_TAKEN;
 	raw.shared->lease_head = UINT32_MAX;
 	raw_post(&raw);
 	EXPECT_EQ(1, raw_run(&raw));
@@ -115,11 +198,10 @@ TEST(the_module_does_not_read_back_what_it_wrote)
 
 	ASSERT_GT(send_item(port, .payload = 7), 0);
 	ASSERT_GE(call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT), 0);
-	raw.shared->lease[0].payload = 8;
-	raw.shared->lease[0].slot = UINT32_MAX;
+	raw.shared->lease[0] = UINT32_MAX;
 	memset(raw.shared, 0x55, offsetof(struct evsched_shared, submit_tail));
 	EXPECT_EQ(1, raw_run(&raw));
-	EXPECT_EQ(7, raw.shared->lease[0].payload);
+	EXPECT_EQ(7, leased(&raw, 0)->payload);
 	EXPECT_EQ(1, results_of(port).ran);
 }
 
@@ -128,14 +210,16 @@ static bool done;
 
 static void *scribble(void *seed)
 {
-	uint32_t *const words = (uint32_t *)victim;
-
 	while (!__atomic_load_n(&done, __ATOMIC_RELAXED)) {
-		const size_t word = random_below(seed, sizeof(*victim) / sizeof(*words));
+		const bool in_table = random_below(seed, 2);
+		const size_t bytes = in_table ? RAW_SLOTS * sizeof(struct evsched_slot) :
+						sizeof(*victim);
+		uint32_t *word = in_table ? (void *)own_slot(victim, 0) : (void *)victim;
 
-		/* The indices stay sound, or the loop would be broken before it saw an entry. */
-		if (&words[word] != &victim->submit_tail && &words[word] != &victim->lease_head)
-			__atomic_store_n(&words[word], random_bits(seed), __ATOMIC_RELAXED);
+		word += random_below(seed, bytes / sizeof(*word));
+		/* The indices stay sound, or the loop would be broken before it saw a slot. */
+		if (word != &victim->submit_tail && word != &victim->journal_tail)
+			__atomic_store_n(word, random_bits(seed), __ATOMIC_RELAXED);
 	}
 	return NULL;
 }
@@ -193,9 +277,9 @@ TEST(ids_have_64_bits)
 	ASSERT_GE(call(raw.fd, ENTER, EVSCHED_ENTER_NOLEASE), 0);
 	outside = send_item(port);
 	EXPECT_GT(outside, own);
-	cut = (uint32_t)own;
+	cut = (uint32_t)outside;
 	EXPECT_EQ(-ENOENT, call(raw.fd, CANCEL, &cut));
-	EXPECT_EQ(0, call(raw.fd, CANCEL, &own));
+	EXPECT_EQ(0, call(raw.fd, CANCEL, &outside));
 	EXPECT_EQ(2, raw_run(&raw));
 	EXPECT_EQ(-ENOENT, call(raw.fd, CANCEL, &outside));
 }
@@ -244,6 +328,8 @@ struct race {
 };
 
 static uint64_t started_at_answer, worst_overtaking;
+/* The background tasks are timers, and so pass through the module. */
+static bool handed;
 
 static void background(struct evsched_loop *loop, void *arg)
 {
@@ -251,7 +337,8 @@ static void background(struct evsched_loop *loop, void *arg)
 	struct race *race = arg;
 
 	__atomic_add_fetch(&race->started, 1, __ATOMIC_SEQ_CST);
-	must(evsched_post(loop, &again, race) > 0);
+	must((handed ? evsched_timer(loop, &again, race, 0, 0) : evsched_post(loop, &again, race)) >
+	     0);
 }
 
 static void answer(struct evsched_loop *loop, void *arg)
@@ -303,14 +390,15 @@ TEST(a_post_races_with_sleep)
 	EXPECT_EQ(0, race_against(0));
 }
 
-TEST(at_most_one_callback_overtakes_from_the_pool)
+TEST(at_most_one_callback_overtakes_from_a_list)
 {
 	EXPECT_LE(race_against(10), 1);
 }
 
 TEST(at_most_one_callback_overtakes_from_a_lease)
 {
-	EXPECT_LE(race_against(4 * EVSCHED_POOL_ENTRIES), 1);
+	handed = true;
+	EXPECT_LE(race_against(4 * EVSCHED_LEASE_ENTRIES), 1);
 }
 
 static void set_timer(struct evsched_loop *loop, void *arg __attribute__((unused)))

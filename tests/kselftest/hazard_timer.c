@@ -60,9 +60,9 @@ TEST(closing_races_with_the_interrupt)
 {
 	for (uint64_t delay = 0; delay < 2 * MS; delay += 20 * EVSCHED_USEC) {
 		struct raw raw = raw_open(create(.port_items = 1));
-		struct evsched_entry *timer = raw_post(&raw);
+		struct evsched_slot *timer = raw_post(&raw);
 
-		timer->flags = EVSCHED_F_TIMER;
+		timer->flags |= EVSCHED_F_TIMER;
 		timer->due = now_ns() + delay;
 		ASSERT_GE(call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT), 0);
 		raw_close(&raw);

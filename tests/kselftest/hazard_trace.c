@@ -4,7 +4,8 @@
 #include "support/loops.h"
 #include "support/probes.h"
 
-#define TRACING "/sys/kernel/tracing/"
+#define TRACING	   "/sys/kernel/tracing/"
+#define RAN_SWITCH TRACING "events/evsched_probe/evsched_ran/enable"
 
 FIXTURE(tracing)
 {
@@ -20,6 +21,7 @@ FIXTURE_SETUP(tracing)
 FIXTURE_TEARDOWN_PARENT(tracing)
 {
 	EXPECT_EQ(0, write_file(EVENT_SWITCH("."), "0"));
+	EXPECT_EQ(0, write_file(RAN_SWITCH, "0"));
 }
 
 static int traced(const char *text)
@@ -51,7 +53,7 @@ TEST_F(tracing, starts_in_the_middle_of_a_lease)
 	EXPECT_EQ(20, traced("recorded"));
 }
 
-TEST_F(tracing, starts_while_the_pool_runs)
+TEST_F(tracing, starts_while_a_list_runs)
 {
 	const struct evsched_item job = { .label = "recorded", .fn = record, .kind = EVSCHED_JOB };
 
@@ -81,13 +83,13 @@ static uint64_t traced_figure(const char *key, const char *label)
 	return strtoull(strstr(line, key) + strlen(key), NULL, 0);
 }
 
-TEST_F(tracing, ends_alone_time_every_callback_without_an_enter)
+TEST_F(tracing, ends_alone_time_every_callback)
 {
 	const struct evsched_item slow = { .label = "slow", .fn = sleep_2ms };
 	const struct evsched_item job = { .label = "a-job", .fn = record, .kind = EVSCHED_JOB };
 	const struct evsched_item timer = { .label = "a-timer", .fn = sleep_2ms };
 	const struct evsched_item last = { "last", sleep_2ms, .prio = EVSCHED_BACKGROUND };
-	const struct evsched_item early = { .label = "early", .fn = record };
+	const struct evsched_item early = { .label = "early", .fn = record, .kind = EVSCHED_TICK };
 
 	evsched_post(self->loop, &early, NULL);
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_end"), "1"));
@@ -108,34 +110,68 @@ TEST_F(tracing, ends_alone_time_every_callback_without_an_enter)
 	EXPECT_GE(traced_figure("run_ns=", "label=a-timer"), 2 * MS);
 	EXPECT_EQ(EVSCHED_F_APPROX, traced_figure("flags=", "label=early"));
 	EXPECT_EQ(0, traced_figure("flags=", "label=slow"));
-	EXPECT_LT(read_number("evsched-enters:", "/proc/self/fdinfo/%d", evsched_fd(self->loop)),
-		  50);
 }
 
-TEST_F(tracing, a_start_from_the_pool_is_checked)
+TEST_F(tracing, a_probe_hears_of_each_end_of_its_loop_without_an_enter)
 {
-	struct raw raw = raw_open(create());
-	struct evsched_entry *entry = &raw.shared->pool[0];
+	struct evsched_loop *other = open_loop();
+	const uint64_t id = evsched_loop_id(self->loop);
+
+	ASSERT_EQ(0, write_file(RAN_SWITCH, "1"));
+	ASSERT_GE(call(device(), PROBE, &id), 0);
+	for (int i = 0; i < 100; i++) {
+		evsched_post(self->loop, &recorded, NULL);
+		evsched_post(other, &recorded, NULL);
+	}
+	EXPECT_EQ(0, evsched_run(self->loop));
+	EXPECT_EQ(0, evsched_run(other));
+	EXPECT_EQ(100, traced("evsched_ran"));
+	EXPECT_LT(fd_info(evsched_fd(self->loop), "enters"), 50);
+}
+
+/* The tracepoint's promise is that it fires in the loop's thread, before the callback. */
+static void count_starts(struct evsched_loop *loop, void *arg)
+{
+	must(traced("counting") == ++*(int *)arg);
+}
+
+TEST_F(tracing, a_start_fires_before_its_callback)
+{
+	const struct evsched_item counting = { .label = "counting", .fn = count_starts };
+	int count = 0;
 
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_start"), "1"));
-	EXPECT_EQ(-EINVAL, call(raw.fd, START, EVSCHED_F_OUTSIDE));
-	raw.shared->running = 1;
-	memset(entry, 0xff, sizeof(*entry));
-	EXPECT_EQ(0, call(raw.fd, START, 0));
-	EXPECT_EQ(0, traced("evsched_start"));
-	entry->kind = entry->prio = 0;
-	EXPECT_EQ(0, call(raw.fd, START, 0));
-	EXPECT_EQ(0, traced_figure("flags=", "evsched_start") & EVSCHED_F_OUTSIDE);
+	for (int i = 0; i < 3; i++) {
+		ASSERT_GT(evsched_post(self->loop, &counting, &count), 0);
+		ASSERT_GT(evsched_timer_at(self->loop, &counting, &count, 1, 0), 0);
+	}
+	EXPECT_EQ(0, evsched_run(self->loop));
+	EXPECT_EQ(6, count);
+}
 
-	raw_post(&raw);
-	ASSERT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_NOWAIT));
-	EXPECT_EQ(-EINVAL, call(raw.fd, START, 0));
+TEST_F(tracing, a_note_is_checked_before_it_is_traced)
+{
+	struct raw raw = raw_open(create());
+	struct evsched_slot *note;
+
+	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_start"), "1"));
+	for (int valid = 0; valid < 2; valid++) {
+		note = note_at(raw.shared, raw.shared->journal_tail);
+		memset(note, 0xff, sizeof(*note));
+		note->type = EVSCHED_EV_START;
+		if (valid)
+			note->kind = note->prio = 0;
+		__atomic_add_fetch(&raw.shared->journal_tail, 1, __ATOMIC_RELEASE);
+		EXPECT_EQ(0, call(raw.fd, ENTER, EVSCHED_ENTER_INSIDE));
+		EXPECT_EQ(valid, traced("evsched_start"));
+	}
+	EXPECT_EQ(0, traced_figure("flags=", "evsched_start") & EVSCHED_F_OUTSIDE);
 }
 
 static bool observed(struct raw *raw)
 {
 	must(raw_run(raw) == 0);
-	return raw->shared->status & EVSCHED_STATUS_TIMED;
+	return raw->shared->status & EVSCHED_STATUS_RECORDED;
 }
 
 TEST_F(tracing, ends_with_its_last_user)
@@ -144,11 +180,9 @@ TEST_F(tracing, ends_with_its_last_user)
 	const int probe = attach_probe("evsched_end");
 	struct raw newer = raw_open(create());
 
-	EXPECT_TRUE(older.shared->status & EVSCHED_STATUS_TIMED);
+	EXPECT_TRUE(older.shared->status & EVSCHED_STATUS_RECORDED);
 	EXPECT_TRUE(observed(&newer));
-	EXPECT_FALSE(newer.shared->status & EVSCHED_STATUS_OBSERVED);
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_post"), "1"));
-	EXPECT_TRUE(newer.shared->status & EVSCHED_STATUS_OBSERVED);
 	close(probe);
 	EXPECT_TRUE(observed(&older));
 	ASSERT_EQ(0, write_file(EVENT_SWITCH("evsched_post"), "0"));

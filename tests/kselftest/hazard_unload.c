@@ -74,10 +74,10 @@ TEST_F(module, is_held_by_a_loop)
 TEST_F(module, is_held_by_a_mapping)
 {
 	const int loop = lone_loop();
-	struct evsched_shared *shared = map_loop(loop);
+	struct evsched_shared *shared = map_loop(loop, created_bytes);
 
 	close(loop);
-	EXPECT_HELD_UNTIL(munmap(shared, sizeof(*shared)));
+	EXPECT_HELD_UNTIL(munmap(shared, created_bytes));
 }
 
 TEST_F(module, is_held_by_a_port)

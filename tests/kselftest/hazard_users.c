@@ -368,9 +368,17 @@ TEST(records_hold_nothing_of_the_kernels)
 		EXPECT_EQ(0, memcmp(event.label + length, zeros, sizeof(event.label) - length));
 	}
 	EXPECT_GT(events, EVSCHED_PAINT);
-	for (int i = 0; i < EVSCHED_LEASE_ENTRIES; i++)
-		raw.shared->lease[i].id = 0;
-	EXPECT_FALSE(holds_a_pointer(raw.shared->lease, sizeof(raw.shared->lease)));
+	/* The rings' indices come before these, and start with their high bits set. */
+	EXPECT_FALSE(
+		holds_a_pointer(&raw.shared->loop, offsetof(struct evsched_shared, pad0) -
+							   offsetof(struct evsched_shared, loop)));
+	/* Slots that were taken have all bits of their ids set. */
+	for (size_t at = EVSCHED_TABLE_OFFSET; at < raw.bytes; at += sizeof(struct evsched_slot)) {
+		struct evsched_slot slot = *slot_at(raw.shared, at);
+
+		slot.id = 0;
+		ASSERT_FALSE(holds_a_pointer(&slot, sizeof(slot)));
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -9,8 +9,6 @@
 
 #include "stress.h"
 
-#define SLOTS 64
-
 __thread uint64_t seed;
 static __thread struct nl_sock *sock;
 
@@ -94,11 +92,10 @@ long replace_loop(struct target *target)
 	struct evsched_create request = {
 		.version = EVSCHED_ABI_VERSION,
 		.flags = one_in(4) * EVSCHED_LOOP_VIRTUAL | one_in(4) * EVSCHED_LOOP_UNREF_NAME,
-		.max_items = one_in(4) ? 1 + below(SLOTS) : 4096,
+		.max_items = one_in(4) ? 1 + below(64) : 4096,
 		.port_items = 1 + below(one_in(2) ? 8 : 600),
 		.max_watches = 1 + below(16),
 	};
-	const size_t size = sizeof(*target->shared);
 	long fd;
 
 	if (one_in(2))
@@ -107,9 +104,10 @@ long replace_loop(struct target *target)
 	if (fd < 0)
 		return fd;
 	/* The new pages are moved over the old, so that the address is never without any. */
-	must(mremap(map_loop(fd), size, size, MREMAP_MAYMOVE | MREMAP_FIXED, target->shared) ==
-	     target->shared);
+	must(mremap(map_loop(fd, request.bytes), request.bytes, request.bytes,
+		    MREMAP_MAYMOVE | MREMAP_FIXED, target->shared) == target->shared);
 	exchange(target->id, load(target->shared->loop));
+	exchange(target->top, 0);
 	call(fd, GROW, SLOTS);
 	install(&target->ports[0], port_of(fd, NONBLOCKING));
 	replace_outbox(target);
@@ -149,12 +147,12 @@ static long read_events(struct target *target)
 			below(sizeof(events))));
 }
 
-static uint8_t random_prio(void)
+uint8_t random_prio(void)
 {
 	return below(EVSCHED_PRIOS) | one_in(4) * EVSCHED_CONTINUATION;
 }
 
-static uint64_t soon(void)
+uint64_t soon(void)
 {
 	return one_in(20) ? odd_number() : below(3 * MS);
 }
@@ -212,153 +210,17 @@ static long ask_results(struct target *target)
 	return result;
 }
 
-static uint64_t recent_id(struct target *target)
+uint64_t recent_id(struct target *target)
 {
 	if (one_in(2))
 		return load(target->shared->outside_id) - 2 * below(8);
 	return (load(target->next_id) | 1) - 2 * below(16);
 }
 
-/* An id decides its slot, so that a cancel can name both. */
-static struct evsched_entry entry_for(uint64_t id, uint32_t op)
-{
-	return (struct evsched_entry){ .label = "own", .id = id, .slot = id / 2 % SLOTS, .op = op };
-}
-
-static struct evsched_entry new_entry(struct target *target)
-{
-	const uint64_t id = __atomic_add_fetch(&target->next_id, 2, __ATOMIC_RELAXED) | 1;
-	struct evsched_entry entry = entry_for(id, EVSCHED_OP_POST);
-
-	entry.due = load(target->shared->now);
-	entry.prio = random_prio();
-	return entry;
-}
-
-static struct evsched_entry random_entry(struct target *target)
-{
-	struct evsched_entry entry;
-
-	if (one_in(4)) {
-		entry = entry_for(recent_id(target), EVSCHED_OP_CANCEL + below(3));
-		entry.due = load(target->shared->now) + soon();
-		entry.prio = random_prio();
-		return entry;
-	}
-	entry = new_entry(target);
-	if (one_in(2)) {
-		entry.kind = 1 + below(EVSCHED_IDLE);
-		entry.prio = 0;
-		entry.extra = entry.kind == EVSCHED_IDLE && one_in(2) ? soon() : 0;
-	} else if (one_in(2)) {
-		entry.due += soon();
-		entry.flags = EVSCHED_F_TIMER | one_in(8) * EVSCHED_F_INTERVAL;
-		entry.extra = entry.flags & EVSCHED_F_INTERVAL ? EVSCHED_INTERVAL_MIN + soon() : 0;
-	}
-	return entry;
-}
-
-static long submit(struct target *target)
-{
-	struct evsched_shared *shared = target->shared;
-
-	for (int count = 1 + below(8); count--;) {
-		struct evsched_entry entry = random_entry(target);
-		const uint32_t tail = load(shared->submit_tail);
-
-		if (tail - load(shared->submit_head) >= EVSCHED_SUBMIT_ENTRIES - 8)
-			return -EAGAIN;
-		if (one_in(16))
-			corrupt(&entry, sizeof(entry));
-		if (one_in(8)) {
-			shared->pool[entry.id / 2 % EVSCHED_POOL_ENTRIES] = entry;
-			shared->held = odd_number();
-			continue;
-		}
-		shared->submit[tail % EVSCHED_SUBMIT_ENTRIES] = entry;
-		shared->next_id = load(target->next_id) + 3;
-		__atomic_store_n(&shared->submit_tail, tail + 1, __ATOMIC_RELEASE);
-	}
-	return 0;
-}
-
-/* Enters, and then plays the library for some of the lease. */
-static long enter(struct target *target)
-{
-	const unsigned long flags = one_in(4) ? below(EVSCHED_ENTER_FLAGS + 2) :
-						EVSCHED_ENTER_NOWAIT;
-	const long result = call(load(target->loop), ENTER, flags);
-	struct evsched_shared *shared = target->shared;
-	uint32_t count = load(shared->lease_count) % (EVSCHED_LEASE_ENTRIES + 1);
-
-	if (result == -EPROTO)
-		replace_loop(target);
-	if (result < 0)
-		return result;
-	if (one_in(4))
-		count = below(count + 1);
-	for (uint32_t i = 0; i < count; i++) {
-		shared->running = exchange(shared->lease[i].id, EVSCHED_ID_TAKEN);
-		shared->in_lease = i + 1;
-		shared->lease_head = i + 1;
-		shared->clock += below(MS);
-	}
-	return result;
-}
-
-void scribble(struct target *target)
-{
-	struct evsched_shared *shared = target->shared;
-
-	switch (below(10)) {
-	case 0:
-		corrupt(shared, offsetof(struct evsched_shared, submit));
-		break;
-	case 1:
-		corrupt(shared, sizeof(*shared));
-		break;
-	case 2 ... 4:
-		corrupt(&shared->lease[below(4)], sizeof(shared->lease[0]));
-		break;
-	case 5 ... 6:
-		scribble_on_outbox(target);
-		break;
-	default:
-		corrupt(&shared->submit[(load(shared->submit_head) + below(8)) %
-					EVSCHED_SUBMIT_ENTRIES],
-			sizeof(shared->submit[0]));
-	}
-}
-
-/* The module takes a start only while nothing is lent. */
-static long start_from_pool(struct target *target)
-{
-	const struct evsched_entry entry = random_entry(target);
-
-	if (one_in(2))
-		call(load(target->loop), ENTER, EVSCHED_ENTER_NOLEASE | EVSCHED_ENTER_NOWAIT);
-	target->shared->pool[entry.id / 2 % EVSCHED_POOL_ENTRIES] = entry;
-	target->shared->running = entry.id;
-	return call(load(target->loop), START,
-		    (unsigned long)(one_in(8) ? odd_number() : one_in(2) * EVSCHED_F_APPROX));
-}
-
-static long ask_if_pending(struct target *target)
-{
-	return call(load(target->loop), PENDING,
-		    (unsigned long)(one_in(4) ? odd_number() : below(SLOTS)));
-}
-
-static long grow(struct target *target)
-{
-	return call(load(target->loop), GROW,
-		    (unsigned long)(one_in(4) ? odd_number() : below(2000)));
-}
-
 static long watch(struct target *target)
 {
 	struct evsched_watch watch = {
-		.entry = new_entry(target),
+		.slot = new_task(target),
 		.fd = one_in(16) ? (int)below(64) : ANY(watched),
 		.events = one_in(4) ? POLLIN | POLLOUT | POLLPRI | POLLRDHUP : POLLIN,
 		.flags = below(4),
@@ -468,13 +330,14 @@ const struct action actions[] = {
 	{ "send", send_one, 300 },
 	{ "send batch", send_many, 60 },
 	{ "outbox post", post_to_outbox, 150 },
-	{ "start", start_from_pool, 80 },
-	{ "pending", ask_if_pending, 30 },
+	{ "notes", write_notes, 120 },
+	{ "check events", check_events, 10 },
 	{ "results", ask_results, 40 },
 	{ "watch", watch, 40 },
 	{ "stir files", stir_files, 150 },
 	{ "cancel", cancel, 100 },
-	{ "grow", grow, 10 },
+	{ "grow", grow, 20 },
+	{ "shrink", notice_shrinking, 40 },
 	{ "set", change_setting, 60 },
 	{ "vsync or kick", signal_loop, 40 },
 	{ "read", read_events, 60 },

@@ -8,7 +8,7 @@ STRESS := build/tests/stress/stress
 SOAK := build/tests/stress/soak
 UNLOAD := $(call hazard-programs,unload,plain)
 
-$(call program,$(STRESS),$(addprefix tests/stress/,stress.c actions.c outbox.c) $(HAZARD_SUPPORT))
+$(call program,$(STRESS),$(addprefix tests/stress/,stress.c actions.c mapping.c outbox.c) $(HAZARD_SUPPORT))
 $(call program,$(SOAK),tests/stress/soak.c $(HAZARD_SUPPORT))
 
 STRESS_SECONDS ?= 900

@@ -229,6 +229,7 @@ static void read_for_a_while(int reader)
 		for (ssize_t i = 0; i < bytes / (ssize_t)sizeof(events[0]); i++) {
 			const bool gap = events[i].type == EVSCHED_EV_GAP;
 
+			must(well_formed(&events[i]));
 			if (!events[i].seq)
 				continue;
 			must(!next || events[i].seq == next);
@@ -243,11 +244,12 @@ static void observe(int unused __attribute__((unused)))
 {
 	struct nl_sock *sock = connect_family();
 
+	must(eventually(any_loop()));
 	for (int turn = 0; !reached(1); turn++) {
 		const uint64_t loop = any_loop();
 		int fd, result;
 
-		switch (getenv("NO_PROBES") ? 0 : turn % 3) {
+		switch (turn % (getenv("NO_PROBES") ? 2 : 4)) {
 		case 0:
 			fd = reader_of(device(), .id = loop, .bytes = 4096 << below(8),
 				       NONBLOCKING);
@@ -255,6 +257,11 @@ static void observe(int unused __attribute__((unused)))
 				read_for_a_while(fd);
 			break;
 		case 1:
+			fd = call(device(), PROBE, &loop);
+			must(fd >= 0 || fd == -ENOENT);
+			sleep_ns(below(50 * MS));
+			break;
+		case 2:
 			fd = attach_probe(below(2) ? "evsched_end" : "evsched_post");
 			sleep_ns(below(50 * MS));
 			break;
@@ -294,7 +301,7 @@ static int disturb(pid_t *owners, const pid_t *others, uint64_t goal)
 	uint64_t progress_at = now_ns(), items = 0;
 	int kills = 0;
 
-	for (int turn = 1; items < goal || kills < 2; turn++) {
+	for (int turn = 1; items < goal || kills < 2 || !add(events, 0); turn++) {
 		const int victim = below(OWNERS);
 
 		sleep_ns(below(300 * MS));

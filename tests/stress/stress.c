@@ -3,9 +3,10 @@
  * Usage: stress SECONDS [SEED]
  *
  * Threads of one user make random requests, valid and not, on a few loops that they share, while
- * another overwrites those loops' rings and outboxes. Root switches tracing and policies on and off, and keeps
- * a loop of its own, which must go on working exactly. The guest checks the kernel's log. A seed
- * fixes each thread's choices, but not how the threads interleave.
+ * another overwrites those loops' headers, tables, journals and outboxes. Root switches tracing,
+ * probes and policies on and off, and keeps a loop of its own, which must go on working exactly. The
+ * guest checks the kernel's log. A seed fixes each thread's choices, but not how the threads
+ * interleave.
  */
 #include <kselftest.h>
 #include <string.h>
@@ -84,7 +85,7 @@ static void misbehave(void)
 	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
 		targets[i] =
 			(struct target){ .loop = -1, .ports = { -1, -1 }, .readers = { -1, -1 } };
-		targets[i].shared = shared_memory(sizeof(struct evsched_shared));
+		targets[i].shared = shared_memory(MAPPING_MAX);
 		targets[i].outbox = shared_memory(sizeof(struct evsched_outbox));
 		while (replace_loop(&targets[i]) < 0)
 			;
@@ -123,7 +124,6 @@ static void switch_tracing(void)
 {
 	static int policy = -1;
 
-	/* A loop does less for a probe of starts than for one of posts. */
 	if (!one_in(3)) {
 		must(!write_file(one_in(2) ? EVENT_SWITCH("evsched_start") :
 					     EVENT_SWITCH("evsched_post"),
@@ -134,6 +134,23 @@ static void switch_tracing(void)
 	policy = one_in(4) ? -1 : attach_policy(odd_number(), odd_number());
 }
 
+/* Of no loop, of all, or of one of the latest. */
+static void switch_probe(void)
+{
+	static int probe = -1;
+	uint64_t id = 0;
+
+	close(probe);
+	if (!one_in(4)) {
+		const int newest = create();
+
+		id = fd_info(newest, "loop") - below(4);
+		close(newest);
+	}
+	probe = one_in(3) ? -1 : call(device(), PROBE, &id);
+	must(probe >= -1 || probe == -ENOENT);
+}
+
 /* Runs in a child, so that its own references to the module are gone when it returns. */
 static void stand_by(void)
 {
@@ -142,6 +159,7 @@ static void stand_by(void)
 
 	do {
 		must(works_exactly(loop, port));
+		switch_probe();
 		if (!getenv("NO_PROBES"))
 			switch_tracing();
 		sleep_ns(100 * MS);

@@ -39,7 +39,17 @@ struct target {
 	struct evsched_outbox *outbox;
 	uint64_t id;
 	uint64_t next_id;
+	uint32_t top;
 };
+
+/* Room for the mapping of the largest loop. */
+#define MAPPING_MAX (256 << 20)
+/* The slots that the threads go round, which lie in several parts of the table. */
+#define SLOTS 512
+
+uint8_t random_prio(void);
+uint64_t soon(void);
+uint64_t recent_id(struct target *target);
 
 struct action {
 	const char *name;
@@ -52,6 +62,14 @@ extern const size_t action_count;
 
 void open_watched_files(void);
 long replace_loop(struct target *target);
+
+uint32_t new_task(struct target *target);
+long submit(struct target *target);
+long write_notes(struct target *target);
+long enter(struct target *target);
+long grow(struct target *target);
+long notice_shrinking(struct target *target);
+long check_events(struct target *target);
 void scribble(struct target *target);
 
 long replace_outbox(struct target *target);

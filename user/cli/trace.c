@@ -18,7 +18,9 @@
 
 #define KEEP_MIN     (64 << 10)
 #define KEEP_DEFAULT (32 << 20)
-#define KEEP_MAX     (1 << 30)
+/* The past that fits in the kernel takes about so much in a trace. For more, every event is read. */
+#define KEEP_IN_KERNEL (2 << 20)
+#define KEEP_MAX       (1 << 30)
 
 struct size_flag {
 	uint64_t bytes;
@@ -34,6 +36,7 @@ struct tracer {
 	struct attachment *attachment;
 	struct loop_info loop;
 	struct follower follower;
+	struct evsched_thresholds thresholds;
 	int reader;
 	struct event_printer printer;
 	struct notes notes;
@@ -83,6 +86,8 @@ static void deliver(struct tracer *tracer, const struct evsched_event *events, s
 		tracer->lost += event_lost(&events[i]);
 	tracer->seen |= count > 0;
 	if (tracer->flight) {
+		if (count && event_is_cut(events))
+			flight_clear(tracer->flight);
 		flight_add(tracer->flight, events, count);
 	} else if (tracer->recording) {
 		if (count)
@@ -111,6 +116,7 @@ static void take(const struct evsched_event *events, size_t count, void *arg)
 	if (conditions.count && !conditions.held) {
 		taken = conditions_test(&conditions, events, count);
 		done = conditions.held;
+		tracer->follower.wants_all = conditions_seek_label(&conditions);
 	}
 	deliver(tracer, events, taken);
 	if (done || (!count && !tracer->loop.virtual_clock && !conditions.held &&
@@ -134,6 +140,15 @@ static int follow_events(struct tracer *tracer)
 	return conditions_close(&conditions, status);
 }
 
+/* The scheduler's events are merged with the loop's as both come, so --sched reads every event. */
+static void begin_flight(struct tracer *tracer)
+{
+	tracer->flight = flight_new(keep.bytes ?: KEEP_DEFAULT);
+	tracer->thresholds = conditions_thresholds(&conditions);
+	if (!sched && keep.bytes <= KEEP_IN_KERNEL)
+		tracer->follower.thresholds = &tracer->thresholds;
+}
+
 static int record(struct tracer *tracer)
 {
 	const bool piped = !strcmp(shared.output, "-");
@@ -149,7 +164,7 @@ static int record(struct tracer *tracer)
 	err = tracer->streams.error;
 	if (!err) {
 		if (conditions.count)
-			tracer->flight = flight_new(keep.bytes ?: KEEP_DEFAULT);
+			begin_flight(tracer);
 		status = follow_events(tracer);
 		if (!status || tracer->seen)
 			open_recording(tracer);
@@ -157,7 +172,9 @@ static int record(struct tracer *tracer)
 			flight_save(tracer->flight, &tracer->streams);
 		err = tracer->streams.root ? streams_close(&tracer->streams) :
 					     tracer->streams.error;
-		if (!err && !piped && conditions.id)
+		if (!err && !piped && conditions.id && conditions.held->measure == MEASURE_RUN)
+			hint("'evsched why %s' shows what it held up", name);
+		else if (!err && !piped && conditions.id)
 			hint("'evsched why %s %" PRIu64 "' explains its wait", name, conditions.id);
 		else if (!err && !piped && conditions.held)
 			hint("'evsched why %s' explains it", name);
@@ -243,8 +260,7 @@ static const struct flag flags[] = {
 	{ "sched", 0, NULL, "add the thread's causes and stacks (needs root)", NULL, &sched },
 	{ "stop-if", 0, "TEST", "stop at [LABEL.]wait|run|frame_time>TIME, missed>N",
 	  parse_condition, &conditions },
-	{ "keep", 0, "SIZE", "with --stop-if, the past to save (default 32MiB)", parse_size,
-	  &keep },
+	{ "keep", 0, "SIZE", "with --stop-if, the most of the past to save", parse_size, &keep },
 	{ "buffer", 0, "SIZE", "the reader's buffer in the kernel (default 16MiB)", parse_size,
 	  &buffer },
 	{}

@@ -4,7 +4,7 @@ LIB_SOURCES := $(wildcard user/lib/*.c kmod/core/*.c)
 LIB_SONAME := libevsched.so.$(firstword $(subst ., ,$(VERSION)))
 LIB_SHARED := build/lib/libevsched.so.$(VERSION)
 
-CFLAGS_user/lib := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt
+CFLAGS_user/lib := -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fno-tree-slp-vectorize
 CFLAGS_kmod/core := $(CFLAGS_user/lib)
 
 define archive-rule

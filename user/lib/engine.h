@@ -4,6 +4,7 @@
 #define EVSCHED_LIB_ENGINE_H
 
 #include <evsched.h>
+#include <time.h>
 
 /* The uapi carries pointers as numbers. */
 static inline void *evl_pointer(uint64_t word)
@@ -28,6 +29,7 @@ struct evl_engine_ops {
 struct evl_engine {
 	const struct evl_engine_ops *ops;
 	struct evsched_shared *shared;
+	size_t bytes; /* of the mapping */
 	int fd;
 };
 
@@ -42,7 +44,10 @@ struct evsched_port {
 int evl_open_kernel(struct evl_engine **engine, const struct evsched_create *config);
 int evl_open_local(struct evl_engine **engine, const struct evsched_create *config);
 
+typedef int (*evl_gettime)(clockid_t clock, struct timespec *time);
+
 /* kernel.c */
+evl_gettime evl_kernel_clock(void);
 int evl_open_by_name(unsigned long command, const char *loop, uint32_t bytes, uint32_t flags);
 void evl_kernel_port(struct evsched_port *port, int fd);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* The kernel engine: descriptors and ioctls. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -15,12 +16,25 @@ struct kernel {
 	int reader;
 };
 
+/* A static program has no use for these, and must not be made to link them. */
+#pragma weak dlopen
+#pragma weak dlsym
+
+/* The module's clock, without the C library's wrapper where the two take the same arguments. */
+evl_gettime evl_kernel_clock(void)
+{
+	bool direct = sizeof(long) == 8 && dlopen && dlsym;
+	void *vdso = direct ? dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+
+	return (vdso ? (evl_gettime)dlsym(vdso, "__vdso_clock_gettime") : NULL) ?: clock_gettime;
+}
+
 static long checked(long result)
 {
 	return result < 0 ? -errno : result;
 }
 
-static int ask_device(unsigned long command, const void *request)
+static int ask_device(unsigned long command, void *request)
 {
 	int device = open(EVSCHED_DEVICE, O_RDWR | O_CLOEXEC);
 	int fd;
@@ -113,7 +127,7 @@ static size_t read_events(struct evl_engine *engine, struct evsched_event *event
 static void close_kernel(struct evl_engine *engine)
 {
 	observe(engine, 0);
-	munmap(engine->shared, sizeof(*engine->shared));
+	munmap(engine->shared, engine->bytes);
 	close(engine->fd);
 	free(engine);
 }
@@ -129,14 +143,15 @@ int evl_open_kernel(struct evl_engine **engine, const struct evsched_create *con
 		.read_events = read_events,
 		.close = close_kernel,
 	};
-	int fd = ask_device(EVSCHED_IOC_CREATE, config);
+	struct evsched_create request = *config;
+	int fd = ask_device(EVSCHED_IOC_CREATE, &request);
 	struct evsched_shared *shared;
 	struct kernel *kernel;
 
 	if (fd < 0)
 		return fd;
 	kernel = malloc(sizeof(*kernel));
-	shared = kernel ? mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) :
+	shared = kernel ? mmap(NULL, request.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) :
 			  MAP_FAILED;
 	if (shared == MAP_FAILED) {
 		int error = -errno;
@@ -145,7 +160,7 @@ int evl_open_kernel(struct evl_engine **engine, const struct evsched_create *con
 		close(fd);
 		return error;
 	}
-	*kernel = (struct kernel){ .engine = { &ops, shared, fd }, .reader = -1 };
+	*kernel = (struct kernel){ .engine = { &ops, shared, request.bytes, fd }, .reader = -1 };
 	*engine = &kernel->engine;
 	return 0;
 }

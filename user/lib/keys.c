@@ -4,11 +4,6 @@
 
 #include "loop.h"
 
-static bool may_wait(const struct evsched_loop *loop, s64 id)
-{
-	return id && (evl_pooled(loop, id) || evl_sent_find(&loop->sent, id));
-}
-
 static struct evl_key *place_of(const struct evl_keys *keys, u64 key)
 {
 	size_t i = (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15ULL) >> 32);
@@ -24,14 +19,14 @@ static int rebuild(struct evsched_loop *loop)
 	struct evl_keys *old = &loop->keys, fresh = { .size = 64 };
 
 	for (size_t i = 0; i < old->size; i++)
-		fresh.used += may_wait(loop, old->places[i].id);
+		fresh.used += !!evl_pending(loop, old->places[i].id);
 	while (fresh.size < 4 * fresh.used)
 		fresh.size *= 2;
 	fresh.places = calloc(fresh.size, sizeof(*fresh.places));
 	if (!fresh.places)
 		return -ENOMEM;
 	for (size_t i = 0; i < old->size; i++)
-		if (may_wait(loop, old->places[i].id))
+		if (evl_pending(loop, old->places[i].id))
 			*place_of(&fresh, old->places[i].key) = old->places[i];
 	free(old->places);
 	*old = fresh;
@@ -54,7 +49,7 @@ int64_t evsched_keyed_job(struct evsched_loop *loop, const struct evsched_item *
 		return id;
 
 	place = place_of(&loop->keys, key);
-	if (evl_pooled(loop, place->id) || evl_find_pending(loop, place->id))
+	if (evl_pending(loop, place->id))
 		return place->id;
 	id = evl_post_keyed(loop, &job, arg);
 	if (id < 0)

@@ -9,16 +9,20 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-static void set_time(struct evl_local *local)
+void evl_local_catch_up(struct evl_local *local)
 {
-	evs_set_time(&local->core, local->core.is_virtual ? 0 : evl_monotonic());
+	struct evs_core *core = &local->core;
+
+	evs_set_time(core, core->is_virtual ? 0 : evl_monotonic());
+	if (evs_recorded(core))
+		evs_take_notes(core, false);
 }
 
 void evl_local_lock(struct evl_local *local)
 {
 	pthread_mutex_lock(&local->lock);
 	if (!local->dead)
-		set_time(local);
+		evl_local_catch_up(local);
 }
 
 static void set_bell(struct evl_local *local, bool ringing)
@@ -54,10 +58,6 @@ void evl_local_unlock(struct evl_local *local)
 {
 	struct evs_core *core = &local->core;
 
-	/* Any change of the status word may have overwritten the mark of a kick. */
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-	if (__atomic_load_n(&local->kicked, __ATOMIC_SEQ_CST) && !local->dead)
-		evs_store(core->shared->status, core->status | EVS_SYNC);
 	if ((local->sleeping || local->embedded) && !local->dead) {
 		set_bell(local, evs_due(core));
 		set_timer(local, core->is_virtual ? EVS_NEVER : core->armed);
@@ -83,59 +83,60 @@ static void sleep_once(struct evl_local *local)
 	struct evs_core *core = &local->core;
 	u64 deadline = core->armed;
 
-	if (core->observed)
-		evs_emit_loop_event(core, EVSCHED_EV_SLEEP, 0, 0);
+	evs_emit_loop_event(core, EVSCHED_EV_SLEEP, 0, 0);
 	evl_local_collect(local, true);
-	if (core->observed)
-		evs_emit_loop_event(core, EVSCHED_EV_WAKE, core->now,
-				    deadline <= core->now ? deadline : 0);
+	evs_emit_loop_event(core, EVSCHED_EV_WAKE, core->now, deadline <= core->now ? deadline : 0);
+}
+
+/* No interrupt tells of a file, so a loop with watches comes in between tasks to look. */
+static void set_alarm(struct evl_local *local)
+{
+	u8 *alarm = &local->core.shared->alarm;
+
+	evs_store(*alarm, local->watches && evl_local_must_collect(local) ? EVS_ENTER : 0);
+	/* That may have overwritten the mark of a kick. */
+	evs_full_barrier();
+	if (evs_load(local->kicked))
+		__atomic_fetch_or(alarm, EVS_SYNC, __ATOMIC_SEQ_CST);
 }
 
 static int enter(struct evl_local *local, u32 flags)
 {
 	struct evs_core *core = &local->core;
-	int error = evs_enter(core, flags);
+	bool inside = flags & EVSCHED_ENTER_INSIDE;
 	enum evs_step step;
+	int error;
 
+	if (local->watches && !inside)
+		evl_local_collect(local, false);
+	error = evs_enter(core, flags);
 	if (error)
 		return error;
-	if (local->watches)
-		evl_local_collect(local, false);
 	do {
-		take_kick(local);
+		if (!inside) {
+			take_kick(local);
+			evl_local_shrink(local);
+		}
 		step = evs_step(core, flags);
 		if (step == EVS_STEP_POLL)
 			evl_local_poll(local);
 		if (step == EVS_STEP_SLEEP)
 			sleep_once(local);
-		if (step == EVS_STEP_SLEEP && core->observed)
+		if (step == EVS_STEP_SLEEP && evs_recorded(core))
 			flags |= EVSCHED_ENTER_NOWAIT;
 	} while (step != EVS_STEP_DONE);
+	if (!inside)
+		set_alarm(local);
 	return 0;
 }
 
-static long grow(struct evs_core *core, unsigned long wanted)
+static int watch(struct evl_local *local, const struct evsched_watch *request)
 {
-	u32 before = core->capacity;
+	int error = evl_local_add_watch(local, request);
 
-	while (core->capacity < wanted) {
-		struct evs_chunk *chunk = calloc(1, sizeof(*chunk));
-
-		if (!chunk)
-			break;
-		evs_add_own_chunk(core, chunk);
-	}
-	return core->capacity < wanted && core->capacity == before ? -ENOMEM : (long)core->capacity;
-}
-
-static int cancel(struct evs_core *core, u64 id)
-{
-	struct evs_cancel request = { .ids = &id, .count = 1, .by_owner = true };
-	u32 cursor = EVS_WALK_SENT;
-
-	while (evs_cancel_ids(core, &cursor, &request))
-		;
-	return request.cancelled ? 0 : -ENOENT;
+	if (!error)
+		__atomic_fetch_or(&local->core.shared->alarm, EVS_ENTER, __ATOMIC_SEQ_CST);
+	return error;
 }
 
 static int set(struct evs_core *core, const struct evsched_set *request)
@@ -155,13 +156,11 @@ static long call_locked(struct evl_local *local, unsigned long command, unsigned
 	case EVSCHED_IOC_ENTER:
 		return enter(local, (u32)arg);
 	case EVSCHED_IOC_GROW:
-		return grow(&local->core, arg);
+		return evs_grow(&local->core, arg);
 	case EVSCHED_IOC_WATCH:
-		return evl_local_add_watch(local, evl_pointer(arg));
+		return watch(local, evl_pointer(arg));
 	case EVSCHED_IOC_CANCEL:
-		return cancel(&local->core, *(const u64 *)evl_pointer(arg));
-	case EVSCHED_IOC_PENDING:
-		return evs_slot_pending(&local->core, arg) ? 0 : -ENOENT;
+		return evs_cancel_id(&local->core, *(const u64 *)evl_pointer(arg), true);
 	case EVSCHED_IOC_SET:
 		return set(&local->core, evl_pointer(arg));
 	case EVSCHED_IOC_VSYNC:
@@ -178,7 +177,7 @@ static long call(struct evl_engine *engine, unsigned long command, unsigned long
 
 	if (command == EVSCHED_IOC_KICK) {
 		__atomic_store_n(&local->kicked, true, __ATOMIC_SEQ_CST);
-		__atomic_fetch_or(&engine->shared->status, EVS_SYNC, __ATOMIC_SEQ_CST);
+		__atomic_fetch_or(&engine->shared->alarm, EVS_SYNC, __ATOMIC_SEQ_CST);
 		return eventfd_write(local->bell, 1);
 	}
 	evl_local_lock(local);
@@ -206,7 +205,6 @@ void evl_local_put(struct evl_local *local)
 	evl_local_unlock(local);
 	if (!last)
 		return;
-	close(local->room);
 	pthread_mutex_destroy(&local->lock);
 	free(local);
 }
@@ -220,16 +218,15 @@ static void close_local(struct evl_engine *engine)
 	pthread_mutex_lock(&local->lock);
 	local->dead = true;
 	if (core->shared) {
-		core->observed = false;
+		evs_record(core, 0, false);
 		while (evs_drop_all(core, &cursor))
 			;
+		evs_dismiss_line(core);
 		evl_local_reap(local);
-		for (u32 place = 0; place < evs_chunk_places(core); place++)
-			free(core->chunks[place]);
+		evs_free_memory(core);
 	}
 	if (engine->shared != MAP_FAILED)
-		munmap(engine->shared, sizeof(*engine->shared));
-	free(local->tables);
+		munmap(engine->shared, engine->bytes);
 	free(local->events.buffer);
 	close(engine->fd);
 	close(local->bell);
@@ -265,23 +262,24 @@ int evl_open_local(struct evl_engine **engine, const struct evsched_create *conf
 	local->uid = geteuid();
 	local->max_watches = config->max_watches;
 	local->timer_set = EVS_NEVER;
-	local->room = -1;
 	local->engine.ops = &ops;
-	local->engine.shared = mmap(NULL, sizeof(struct evsched_shared), PROT_READ | PROT_WRITE,
-				    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	local->tables = calloc(1, evs_tables_size(config));
+	local->shrink_at = EVS_NEVER;
+	local->core.blind = true;
+	local->engine.bytes = config->bytes;
+	local->engine.shared = mmap(NULL, config->bytes, PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	local->engine.fd = epoll_create1(EPOLL_CLOEXEC);
 	local->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	local->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
 
-	if (local->engine.shared == MAP_FAILED || !local->tables || local->engine.fd < 0 ||
+	if (local->engine.shared == MAP_FAILED || local->engine.fd < 0 ||
 	    listen_to(local, local->bell, &local->bell) || listen_to(local, local->timer, NULL)) {
 		int error = -errno;
 
 		close_local(&local->engine);
 		return error;
 	}
-	evs_init(&local->core, config, local->engine.shared, local->tables, 0x9e3779b97f4a7c15ULL);
+	evs_init(&local->core, config, local->engine.shared, 0x9e3779b97f4a7c15ULL);
 	*engine = &local->engine;
 	return 0;
 }

@@ -4,6 +4,8 @@
 #define EVSCHED_LIB_LOCAL_H
 
 #include <pthread.h>
+#include <sys/queue.h>
+#include <sys/types.h>
 
 #include "core/core.h"
 #include "core/ring.h"
@@ -12,8 +14,12 @@
 struct evl_local_watch {
 	struct evs_watch core;
 	int fd; /* a duplicate, which holds the file open */
-	u32 events;
+	dev_t device;
+	ino_t inode;
+	bool anonymous; /* its inode does not tell it from others */
 	bool vsync;
+	bool in_tree;
+	u8 level;
 	struct evl_local_watch *next_ended;
 };
 
@@ -21,7 +27,6 @@ struct evl_local_watch {
 struct evl_local {
 	struct evl_engine engine;
 	struct evs_core core;
-	void *tables;
 	pthread_mutex_t lock;
 	u32 pid, uid;
 	u32 users; /* the loop and its ports */
@@ -34,13 +39,15 @@ struct evl_local {
 	u64 timer_set;
 
 	u32 watches, max_watches;
+	u32 watches_at[EVSCHED_LEVELS];
+	void *files; /* a search tree, with the first watch of each */
 	struct evl_local_watch *ended;
 
+	u64 shrink_at; /* or EVS_NEVER */
+
 	u32 ports;
-	int room; /* an eventfd, writable while the ports have room */
-	bool full;
-	u32 progress; /* a futex, since a signal must end a sender's wait */
-	bool awaited;
+	LIST_HEAD(, evl_local_port) open_ports;
+	bool full; /* the quota that they have in common */
 
 	struct evs_ring events;
 };
@@ -52,10 +59,15 @@ static inline struct evl_local *evl_local_of(struct evs_core *core)
 
 /* local.c. Unlocking passes on whatever has changed: to a sleeper, a poller or a sender. */
 void evl_local_lock(struct evl_local *local);
+void evl_local_catch_up(struct evl_local *local);
 void evl_local_unlock(struct evl_local *local);
 void evl_local_put(struct evl_local *local);
 
+/* local_memory.c */
+void evl_local_shrink(struct evl_local *local);
+
 /* local_watch.c */
+bool evl_local_must_collect(const struct evl_local *local);
 int evl_local_add_watch(struct evl_local *local, const struct evsched_watch *request);
 void evl_local_collect(struct evl_local *local, bool sleep);
 void evl_local_poll(struct evl_local *local);
@@ -63,6 +75,7 @@ void evl_local_reap(struct evl_local *local);
 
 /* local_port.c */
 int evl_local_open_port(struct evl_engine *engine, struct evsched_port *port, uint32_t flags);
+bool evl_local_is_port(const struct evl_local *local, int fd);
 void evl_local_tell_senders(struct evl_local *local);
 
 /* local_events.c */

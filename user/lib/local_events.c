@@ -18,35 +18,25 @@ void evs_host_event(struct evs_core *core, struct evsched_event *event, struct e
 	keep(evl_local_of(core), event);
 }
 
-bool evs_host_wants(struct evs_core *core, u8 type)
-{
-	(void)core;
-	(void)type;
-	return true;
-}
-
-static void keep_waiting(struct evs_core *core, const struct evs_pending *pending, void *arg)
+static void keep_waiting(struct evs_core *core, struct evsched_event *event,
+			 struct evs_sender *sender, void *arg)
 {
 	struct evl_local *local = arg;
-	struct evsched_event event;
 
-	if (evs_snapshot_has_room(&local->events)) {
-		evs_describe(core, pending->body, EVSCHED_EV_WAITING, &event);
-		keep(local, &event);
-	}
+	if (evs_snapshot_has_room(&local->events))
+		evs_host_event(core, event, sender);
 }
 
 static void take_snapshot(struct evl_local *local)
 {
 	struct evs_core *core = &local->core;
-	struct evsched_event event;
 	struct evs_snapshot snapshot = { .visit = keep_waiting, .arg = local };
-	struct evs_body running;
+	struct evsched_event event;
+	struct evs_sender *sender;
 
 	evs_describe_loop(core, &event);
 	keep(local, &event);
-	if (evs_running(core, &running)) {
-		evs_describe(core, &running, EVSCHED_EV_RUNNING, &event);
+	if (evs_running(core, &event, &sender)) {
 		event.value = 0;
 		keep(local, &event);
 	}
@@ -62,9 +52,11 @@ int evl_local_observe(struct evl_engine *engine, size_t events)
 	if (events && !buffer)
 		return -ENOMEM;
 	evl_local_lock(local);
+	/* Its memory is part of the mapping, so this cannot fail. */
+	evs_add_journal(&local->core);
 	free(local->events.buffer);
 	local->events = (struct evs_ring){ .buffer = buffer, .size = (u32)events };
-	evs_set_observed(&local->core, events);
+	evs_record(&local->core, events ? EVS_ALL_EVENTS : 0, false);
 	if (events)
 		take_snapshot(local);
 	evl_local_unlock(local);
@@ -77,7 +69,7 @@ size_t evl_local_read_events(struct evl_engine *engine, struct evsched_event *ev
 	size_t count = 0;
 	u32 run;
 
-	pthread_mutex_lock(&local->lock);
+	evl_local_lock(local);
 	while ((run = (u32)evs_min(evs_ring_run(&local->events), most - count))) {
 		memcpy(events + count, evs_ring_first(&local->events), run * sizeof(*events));
 		evs_ring_consume(&local->events, run);

@@ -8,6 +8,9 @@
 
 #include "core/core.h"
 
+/* The senders whose shares an observer of a loop without a name has room for. */
+#define PRIVATE_SENDERS 64
+
 static int open_engine(struct evl_engine **engine, enum evsched_engine wanted,
 		       const struct evsched_create *create)
 {
@@ -26,7 +29,8 @@ static int open_engine(struct evl_engine **engine, enum evsched_engine wanted,
 /* Zeroed, and zeroed again in the child of a fork. */
 void *evl_alloc_uninherited(size_t size)
 {
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
 	if (memory == MAP_FAILED)
 		return NULL;
@@ -36,31 +40,34 @@ void *evl_alloc_uninherited(size_t size)
 	return NULL;
 }
 
-static struct evsched_loop *allocate(void)
-{
-	struct evsched_loop *loop = evl_alloc_uninherited(sizeof(*loop));
-
-	if (!loop || !evl_sent_reserve(&loop->sent, 1))
-		return loop;
-	evl_sent_free(&loop->sent);
-	munmap(loop, sizeof(*loop));
-	return NULL;
-}
-
 static void attach(struct evsched_loop *loop, const struct evsched_create *create)
 {
-	loop->shared = loop->engine->shared;
+	struct evsched_shared *shared = loop->engine->shared;
+	size_t senders = create->name[0] ? EVSCHED_SHARES_MAX : PRIVATE_SENDERS;
+
+	loop->shared = shared;
+	shared->base = (uintptr_t)shared;
+	loop->table = (struct evsched_slot *)((char *)shared + EVSCHED_TABLE_OFFSET);
+	loop->cursor = loop->table;
+	loop->span = EVSCHED_WINDOW_SLOTS;
 	loop->is_virtual = create->flags & EVSCHED_LOOP_VIRTUAL;
-	loop->polls = loop->is_virtual || loop->engine->ops->kind == EVSCHED_ENGINE_USER;
+	loop->alone = loop->engine->ops->kind == EVSCHED_ENGINE_USER;
+	loop->gettime = loop->alone ? clock_gettime : evl_kernel_clock();
 	loop->max_items = create->max_items;
-	loop->event_backlog = 2 * (size_t)create->port_items + create->max_watches;
+	loop->event_backlog = 2 * (size_t)create->port_items + senders * EVSCHED_SENDER_SHARE +
+			      create->max_watches;
 	loop->pid = getpid();
 	loop->uid = geteuid();
-	loop->submit_tail = loop->shared->submit_tail;
+	loop->submit_tail = shared->submit_tail;
 	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
-	loop->exact_from = EVS_NEVER;
-	loop->draining = EVL_NO_LEVEL;
-	evl_expire_stamp(loop);
+	loop->journal_tail = shared->journal_tail;
+	/* The first enter tells how many notes may wait. */
+	loop->journal_limit = loop->journal_tail + 1;
+	for (unsigned int kind = 0; kind <= EVSCHED_TICK; kind++)
+		for (unsigned int prio = 0; prio < 8; prio++)
+			if (evs_level_of(kind, prio))
+				loop->lists[EVL_QUEUE(kind, prio)] = (u8)evs_level_of(kind, prio);
+	evl_set_guard(loop);
 }
 
 int evsched_open(struct evsched_loop **loop, const struct evsched_config *config)
@@ -79,12 +86,12 @@ int evsched_open(struct evsched_loop **loop, const struct evsched_config *config
 	*loop = NULL;
 	if (error)
 		return error;
-	fresh = allocate();
+	fresh = evl_alloc_uninherited(sizeof(*fresh));
 	if (!fresh)
 		return -ENOMEM;
 	error = open_engine(&fresh->engine, given.engine, &create);
 	if (error) {
-		evsched_close(fresh);
+		munmap(fresh, sizeof(*fresh));
 		return error;
 	}
 	attach(fresh, &create);
@@ -100,14 +107,9 @@ int evsched_close(struct evsched_loop *loop)
 		return 0;
 	if (loop->running)
 		return -EDEADLK;
-	inherited = !loop->sent.buckets;
-	loop->observer.fn = NULL;
-	/* Readers are owed the post and the end of every item. */
-	if (!evl_unusable(loop) && evl_status(loop) & EVSCHED_STATUS_OBSERVED)
-		evl_enter(loop, EVSCHED_ENTER_NOLEASE);
+	inherited = !loop->shared;
 	if (loop->shared)
 		loop->engine->ops->close(loop->engine);
-	evl_sent_free(&loop->sent);
 	free(loop->keys.places);
 	munmap(loop, sizeof(*loop));
 	return inherited ? -EPERM : 0;
@@ -117,6 +119,7 @@ uint64_t evsched_now(struct evsched_loop *loop)
 {
 	u64 now = evl_clock(loop);
 
+	evl_stamp_exactly(loop);
 	if (loop->is_virtual)
 		evl_advance(loop, EVL_VIRTUAL_STEP);
 	return now;
@@ -139,7 +142,7 @@ int evsched_set(struct evsched_loop *loop, enum evsched_setting setting, uint64_
 	int error = evl_unusable(loop);
 
 	/* Requests that were made before the change must reach the engine before it. */
-	if (!error && (loop->unsent_deadline || setting == EVSCHED_SET_EXTERNAL_VSYNC))
+	if (!error && (loop->marks || setting == EVSCHED_SET_EXTERNAL_VSYNC))
 		error = evl_flush(loop);
 	if (!error)
 		error = (int)evl_call(loop, EVSCHED_IOC_SET, (uintptr_t)&set);
@@ -163,9 +166,6 @@ int evsched_on(struct evsched_loop *loop, enum evsched_hook hook, evsched_fn fn,
 		error = evsched_set(loop, EVSCHED_SET_PAINT, !!fn);
 	if (error)
 		return error;
-	/* A fast path that is running would not stop for it. */
-	if (hook == EVSCHED_ON_CHECKPOINT && loop->in_callback && !loop->hooks[hook].fn)
-		evl_mark(loop, EVS_ENTER);
 	loop->hooks[hook] = (struct evl_hook){ fn, arg };
 	evl_set_guard(loop);
 	return 0;

@@ -2,10 +2,9 @@
 /*
  * The library's half of a loop.
  *
- * An own item is in one of two places. Plain tasks, jobs and ticks wait in the pool, in a list
- * for each level, and run from there while the engine holds nothing that goes first. All else,
- * and whatever has to leave the pool, is sent: written to the submission ring, noted in a table,
- * and run when it comes back in a lease.
+ * Every item lies in one slot of the shared table, from its post to its end. Plain tasks, jobs and
+ * ticks are linked into a list for their level and run from there. All else is handed over: the
+ * engine queues it, and lends it back when its turn comes.
  */
 #ifndef EVSCHED_LIB_LOOP_H
 #define EVSCHED_LIB_LOOP_H
@@ -15,17 +14,13 @@
 #include "core/order.h"
 #include "engine.h"
 #include "keys.h"
-#include "sent.h"
 
 /* How far a virtual clock moves for each callback and each read. */
 #define EVL_VIRTUAL_STEP EVSCHED_USEC
 
-#define EVL_POOL_LEVELS (EVS_CHECKPOINT | EVS_TASKS)
+#define EVL_LIST_LEVELS (EVS_CHECKPOINT | EVS_TASKS)
 #define EVL_NO_LEVEL	EVSCHED_LEVELS
-
-/* An item's kind and priority as one number, which is how they lie in its memory. */
-#define EVL_QUEUE(kind, prio) ((kind) | (prio) << 8)
-#define EVL_QUEUES	      (EVL_QUEUE(EVSCHED_TASK, EVSCHED_BACKGROUND | EVSCHED_CONTINUATION) + 1)
+#define EVL_ALARMS	(0xffU << EVSCHED_STATUS_ALARM_SHIFT)
 
 struct evl_hook {
 	evsched_fn fn;
@@ -36,78 +31,120 @@ struct evl_observer {
 	evsched_observer fn;
 	void *arg;
 	bool batches;
-	u64 unread; /* an upper estimate */
-	u64 outside_id; /* when it was made */
+	u64 seq; /* the loop's latest event at the last delivery */
 };
 
-/* The kernel zeroes all this in the child of a fork, which leaves no credits and no engine. */
+/* What the loop's thread is doing. A streak sets it all with one store. */
+struct evl_turn {
+	bool calm; /* the callback has done nothing that the status word does not show */
+	bool in_callback;
+	bool in_checkpoint, in_jobs;
+	bool unended; /* a callback has started since the last enter, which notes its end */
+	u8 list; /* the level of the list whose first item is running, or 0 */
+} __attribute__((__aligned__(8)));
+
+/* An item's kind and priority as one number, which is how they lie in its memory. */
+#define EVL_QUEUE(kind, prio) ((kind) | (prio) << 8)
+#define EVL_QUEUES	      (EVL_QUEUE(EVSCHED_TASK, EVSCHED_BACKGROUND | EVSCHED_CONTINUATION) + 1)
+
+/* The kernel zeroes all this in the child of a fork, which leaves no slots and no engine. */
 struct evsched_loop {
-	/*
-	 * The end of each of the pool's lists, which are linked through each entry's extra. Nearly
-	 * all stay NULL, so one look tells a post that its item is valid and where it goes.
-	 */
-	struct evsched_entry *last[EVL_QUEUES];
+	struct evsched_slot *last[EVSCHED_LEVELS]; /* of each list, or NULL */
 	struct evsched_shared *shared;
-	s64 credits; /* posts that the engine has memory for */
-	u64 stamp; /* the due time of posts, for as long as... */
-	u32 epoch; /* ...this equals the engine's epoch */
-	u32 unsent; /* status bits for what the engine has not been told */
-	bool calm; /* the callback has done nothing that the fast path must look at */
-	u32 guard; /* the levels before which the fast paths must return to the loop */
-	struct evsched_entry *first[EVSCHED_LEVELS]; /* of each list but the draining one */
+	struct evsched_slot *cursor; /* the slot that goes with the next id */
+	struct evsched_slot *end; /* of the window, or of the quota if that comes first */
+	struct evsched_slot *limit; /* @end while posts may share a stamp, else NULL */
+	u32 marks; /* status bits for what the engine has not been told */
+	u32 guard; /* status bits that stop a streak, but need no enter */
+	struct evl_turn turn;
+	bool alone; /* the engine is in this process, so nobody cancels from outside */
+	struct evsched_slot *first[EVSCHED_LEVELS]; /* of each list but the one that is running */
+
+	struct evsched_slot *table;
+	u32 span; /* the power of two by which ids now lead to slots */
+	u32 max_items;
+	u64 told; /* cancels from outside that the hook has heard of */
+	u64 window_began; /* 0 if the program has asked for the time since */
+	bool shares_stamps;
+	u8 exact_posts; /* so many more read the clock, however soon their windows end */
 
 	u32 lease_head, lease_count;
 	u32 leased; /* the bit of the lease's level, until it is used up */
-	unsigned int draining; /* the level whose first entry is running, or EVL_NO_LEVEL */
-	bool running, in_callback;
-	bool in_checkpoint, in_jobs;
+	bool polls_stale; /* a task has run since the files of the lease were polled */
+	bool just_entered; /* for the streak that begins now */
+	bool running;
 	bool has_budget;
-	bool has_run_task; /* or a frame, since the run began */
+	bool has_run_task; /* or a frame, since a run with a budget began */
 	bool stop; /* atomic */
 
 	bool is_virtual;
-	bool polls; /* no interrupt tells of deadlines */
-	bool unsent_deadline;
 	bool external_vsync; /* the engine must know the frame requests as each vsync comes */
 	bool embedded, announced;
 	int error; /* the engine has failed for good */
-	u64 exact_from; /* pool entries from this id on have a clock reading of their own */
 
 	u32 submit_tail, submit_limit;
-	u32 capacity, max_items, unreferenced, watches;
+	u32 journal_tail, journal_limit;
+	evl_gettime gettime; /* for notes */
+	struct timespec time; /* its result, which on the stack would need a canary */
+	u32 referenced, unreferenced; /* of the items that were handed over */
 	u32 pid, uid;
 	size_t event_backlog; /* what can happen between two enters */
 	struct evl_engine *engine;
-	struct evl_sent sent;
 	struct evl_keys keys;
 	struct evl_hook hooks[EVSCHED_HOOKS];
 	struct evl_observer observer;
+	u8 lists[EVL_QUEUES]; /* the level of each queue that has a list, else 0 */
 };
 
-#define EVL_QUEUE_ROW(kind, prio, level) [level] = EVL_QUEUE(kind, prio),
-
-static inline struct evsched_entry **evl_last(struct evsched_loop *loop, unsigned int level)
+static inline u32 evl_status(const struct evsched_shared *shared)
 {
-	static const u16 queues[EVSCHED_LEVELS] = { EVS_FOR_EACH_QUEUE(EVL_QUEUE_ROW) };
-
-	return &loop->last[queues[level]];
+	return le32toh(evs_load_acquire(shared->status));
 }
 
-/* Marks levels, or a request to enter, that the status word cannot show yet. */
+/* The bits of the status word that keep an item of @level from starting. */
+#define EVL_AHEAD(level)                                                                    \
+	((level) == EVSCHED_LEVEL_JOB	? EVL_WITH_ALARM(EVS_SYNC) :                        \
+	 (level) <= EVSCHED_LEVEL_ENTER ? EVL_WITH_ALARM(EVS_SYNC) | (EVS_BIT(level) - 1) : \
+					  EVL_WITH_ALARM(EVS_SYNC | EVS_ENTER) |            \
+						  (EVS_BIT(level) - 1))
+#define EVL_WITH_ALARM(bits) ((bits) | (bits) << EVSCHED_STATUS_ALARM_SHIFT)
+
+/*
+ * The one test of whether the library may go on without entering. The engine has its say in the
+ * status word and the library's own calls in @marks, and neither may show anything that is @ahead.
+ */
+static __always_inline bool evl_may_go_on(const struct evsched_shared *shared, u32 marks, u32 ahead)
+{
+	/* A plain read is part of the test's instruction, and each callback forces a fresh one. */
+	return !((le32toh(shared->status) | marks) & ahead);
+}
+
+/* Asks for an enter, or for posts to read the clock until the next one. */
 static inline void evl_mark(struct evsched_loop *loop, u32 bits)
 {
-	loop->unsent |= bits;
-	loop->calm = false;
+	loop->marks |= bits;
+	loop->turn.calm = false;
+	if (bits & EVSCHED_STATUS_STAMP)
+		loop->limit = NULL;
 }
 
 static inline void evl_set_guard(struct evsched_loop *loop)
 {
 	if (loop->is_virtual)
-		loop->guard = EVS_SYNC;
-	else if (loop->polls || loop->has_budget || loop->hooks[EVSCHED_ON_CHECKPOINT].fn)
-		loop->guard = EVS_ENTER;
+		loop->guard = EVS_SYNC | EVS_ENTER;
 	else
-		loop->guard = 0;
+		loop->guard = loop->has_budget || loop->hooks[EVSCHED_ON_CHECKPOINT].fn ?
+				      EVS_ENTER :
+				      0;
+	loop->turn.calm = false;
+}
+
+/* A program that deals in times may arm a timer for one that lies between two of its posts. */
+static inline void evl_stamp_exactly(struct evsched_loop *loop)
+{
+	loop->exact_posts = EVSCHED_WINDOW_SLOTS;
+	loop->window_began = 0;
+	loop->limit = NULL;
 }
 
 static inline int evl_unusable(const struct evsched_loop *loop)
@@ -120,18 +157,23 @@ static inline long evl_call(struct evsched_loop *loop, unsigned long command, un
 	return loop->engine->ops->call(loop->engine, command, arg);
 }
 
+static __always_inline u64 evl_read_clock(evl_gettime gettime, struct timespec *now)
+{
+	gettime(CLOCK_MONOTONIC, now);
+	return (u64)now->tv_sec * EVSCHED_SEC + (u64)now->tv_nsec;
+}
+
 static inline u64 evl_monotonic(void)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (u64)now.tv_sec * EVSCHED_SEC + (u64)now.tv_nsec;
+	return evl_read_clock(clock_gettime, &now);
 }
 
 /* Unlike evsched_now(), this does not move a virtual clock. */
 static inline u64 evl_clock(const struct evsched_loop *loop)
 {
-	return loop->is_virtual ? evs_load(loop->shared->clock) : evl_monotonic();
+	return unlikely(loop->is_virtual) ? evs_load(loop->shared->clock) : evl_monotonic();
 }
 
 static inline void evl_advance(struct evsched_loop *loop, u64 ns)
@@ -139,117 +181,96 @@ static inline void evl_advance(struct evsched_loop *loop, u64 ns)
 	evs_store(loop->shared->clock, evs_min(loop->shared->clock + ns, EVS_NEVER - 1));
 }
 
-static inline u32 evl_status(const struct evsched_loop *loop)
-{
-	return evs_load_acquire(loop->shared->status);
-}
-
-/* The epoch only grows, so the one before it never comes back. */
-static inline void evl_expire_stamp(struct evsched_loop *loop)
-{
-	loop->epoch = evs_load(loop->shared->epoch) - 1;
-}
-
-static inline struct evsched_entry *evl_after(const struct evsched_entry *entry)
-{
-	return evl_pointer(entry->extra);
-}
-
-/* Takes an entry against an outside cancel. The result is negative if that came first. */
-static inline s64 evl_claim(struct evsched_entry *entry)
-{
-	return (s64)__atomic_exchange_n(&entry->id, EVSCHED_ID_TAKEN, __ATOMIC_SEQ_CST);
-}
-
-static inline void evl_level_emptied(struct evsched_loop *loop, unsigned int level)
-{
-	*evl_last(loop, level) = NULL;
-	evs_store(loop->shared->held, loop->shared->held & ~EVS_BIT(level));
-}
-
-/* The first entry of the draining level. */
-static inline struct evsched_entry *evl_running_entry(const struct evsched_loop *loop)
-{
-	return evs_pool_entry(loop->shared, loop->shared->running);
-}
-
-/* The pool entry in which item @id waits, if it does. */
-static inline struct evsched_entry *evl_pooled(const struct evsched_loop *loop, s64 id)
-{
-	struct evsched_entry *entry = evs_pool_entry(loop->shared, id);
-
-	return id > 0 && evs_load(entry->id) == (u64)id ? entry : NULL;
-}
-
 static inline bool evl_referenced(const struct evsched_loop *loop)
 {
-	return loop->capacity - loop->credits > loop->unreferenced;
+	return loop->shared->held | loop->referenced;
 }
 
-/* Rule 10: whether the lease's next entry may run only if the engine still keeps the loop. */
-static inline bool evl_lease_in_doubt(const struct evsched_loop *loop)
+/* The next slot of the lease, which must not be used up. */
+static inline struct evsched_slot *evl_next_leased(const struct evsched_loop *loop)
 {
-	return unlikely(loop->unreferenced) && !evl_referenced(loop) &&
-	       !(loop->shared->lease[loop->lease_head].flags & EVSCHED_F_OUTSIDE);
+	return (struct evsched_slot *)((char *)loop->shared +
+				       loop->shared->lease[loop->lease_head]);
 }
 
-/* The item of a record has started or ended. */
-static inline void evl_release(struct evsched_loop *loop, u32 *link)
+/* An item that was handed over has started for the last time, or ended. */
+static inline void evl_release(struct evsched_loop *loop, const struct evsched_slot *slot)
 {
-	u16 flags = evl_sent_remove(&loop->sent, link);
-
-	if (unlikely(flags)) {
-		loop->unreferenced -= !!(flags & EVSCHED_F_UNREF);
-		loop->watches -= !!(flags & EVSCHED_F_WATCH);
-	}
-	loop->credits++;
+	if (unlikely(slot->flags & EVSCHED_F_UNREF))
+		loop->unreferenced--;
+	else
+		loop->referenced--;
 }
 
 /* loop.c */
 void *evl_alloc_uninherited(size_t size);
 
+/* table.c */
+int evl_find_slot(struct evsched_loop *loop);
+struct evsched_slot *evl_search(const struct evsched_loop *loop, s64 id);
+void evl_unlink(struct evsched_loop *loop, struct evsched_slot *slot);
+
+/* The slot of an own item that is pending, or NULL. */
+static __always_inline struct evsched_slot *evl_pending(const struct evsched_loop *loop, s64 id)
+{
+	struct evsched_slot *slot = &loop->table[evs_slot_in_span(id, loop->span)];
+
+	if (unlikely(id <= 0 || !(id & 1)))
+		return NULL;
+	return likely(evs_load(slot->id) == (u64)id) ? slot : evl_search(loop, id);
+}
+
+static inline void evl_list_emptied(struct evsched_loop *loop, unsigned int level)
+{
+	loop->last[level] = NULL;
+	evs_store(loop->shared->held, loop->shared->held & ~EVS_BIT(level));
+}
+
 /* post.c */
 int evl_check_item(const struct evsched_item *item);
-s64 evl_hurry(struct evsched_loop *loop, s64 id);
 s64 evl_post_keyed(struct evsched_loop *loop, const struct evsched_item *item, void *arg);
-
-/* cancel.c */
-bool evl_engine_has(struct evsched_loop *loop, u32 slot);
-
-/* An own item has been cancelled from outside, and the library has yet to learn which. */
-static inline bool evl_notice_due(const struct evsched_loop *loop)
-{
-	return evl_status(loop) & EVSCHED_STATUS_NOTICE || loop->leased & EVS_ENTER;
-}
-
-/* The link to the record of a sent item that is still to run, or NULL. */
-static __always_inline u32 *evl_find_pending(struct evsched_loop *loop, s64 id)
-{
-	u32 *link = evl_sent_find(&loop->sent, id);
-
-	return link && unlikely(evl_notice_due(loop)) && !evl_engine_has(loop, *link - 1) ? NULL :
-											    link;
-}
 
 /* submit.c */
 int evl_enter(struct evsched_loop *loop, u32 flags);
 int evl_flush(struct evsched_loop *loop);
-void evl_spill(struct evsched_loop *loop, u32 levels);
+s64 evl_flush_for(struct evsched_loop *loop, s64 result);
+void evl_hand_over(struct evsched_loop *loop, struct evsched_slot *slot);
 void evl_announce_now(struct evsched_loop *loop);
 
-static inline struct evsched_entry *evl_next_submission(struct evsched_loop *loop)
+/*
+ * Has the engine look at a slot in the next enter. The ring always has room for one. Returns
+ * @result, so that a caller which ends with this need keep nothing across a flush.
+ */
+static __always_inline s64 evl_submit_for(struct evsched_loop *loop, u32 slot, s64 result)
 {
-	if (unlikely(loop->submit_tail == loop->submit_limit))
-		evl_flush(loop);
-	return evs_opaque(&loop->shared->submit[loop->submit_tail % EVSCHED_SUBMIT_ENTRIES]);
+	struct evsched_shared *shared = loop->shared;
+	u32 tail = loop->submit_tail++;
+
+	shared->submit[tail++ % EVSCHED_SUBMIT_ENTRIES] = slot;
+	evs_store_release(shared->submit_tail, tail);
+	return unlikely(tail == loop->submit_limit) ? evl_flush_for(loop, result) : result;
 }
 
-static inline void evl_submit(struct evsched_loop *loop, struct evsched_entry *entry,
-			      enum evsched_op op, u32 slot)
+static __always_inline void evl_submit(struct evsched_loop *loop, const struct evsched_slot *slot)
 {
-	entry->op = op;
-	entry->slot = slot;
-	evs_store_release(loop->shared->submit_tail, ++loop->submit_tail);
+	evl_submit_for(loop, (u32)(slot - loop->table), 0);
+}
+
+/* A timer behind the armed deadline can wait for the enter that this will bring. */
+static __always_inline bool evl_timer_can_wait(const struct evsched_loop *loop, u64 due)
+{
+	const u32 asked = EVS_ENTER | EVSCHED_STATUS_STAMP;
+
+	return due >= evs_load(loop->shared->armed) || (loop->marks & asked) == asked;
+}
+
+static __always_inline void evl_hand_over_timer(struct evsched_loop *loop,
+						struct evsched_slot *slot, u64 due)
+{
+	if (evl_timer_can_wait(loop, due))
+		evl_submit(loop, slot);
+	else
+		evl_hand_over(loop, slot);
 }
 
 /* Another loop sleeps on our descriptor, and nobody else will tell the engine of a change. */
@@ -259,11 +280,13 @@ static inline void evl_announce(struct evsched_loop *loop)
 		evl_announce_now(loop);
 }
 
-/* callback.c. Each runs one callback, and more unless the guard has a level ahead of theirs. */
-void evl_run_pool(struct evsched_loop *loop, unsigned int level, bool timed);
-void evl_run_lease(struct evsched_loop *loop);
+/* callback.c. Each runs one callback, and more for as long as it may go on. */
+void evl_run_list(struct evsched_loop *loop, unsigned int level);
+void evl_run_lease(struct evsched_loop *loop, unsigned int level);
+/* The same for whichever lists come next, but it may run none. */
+void evl_run_lists(struct evsched_loop *loop);
 
 /* observe.c */
-void evl_deliver_events(struct evsched_loop *loop, u32 submissions, bool at_once);
+void evl_deliver_events(struct evsched_loop *loop, bool at_once);
 
 #endif

@@ -2,24 +2,19 @@
 /* A loop's events: for its own thread, and for readers elsewhere. */
 #include "loop.h"
 
-/* The events of one enter, apart from those of its submissions: end, beat, sleep, frame, start. */
-#define EVENTS_PER_ENTER 8
-#define BATCH_EVENTS	 2048
-#define READ_EVENTS	 128
+#define BATCH_EVENTS 2048
+#define READ_EVENTS  128
 
-void evl_deliver_events(struct evsched_loop *loop, u32 submissions, bool at_once)
+void evl_deliver_events(struct evsched_loop *loop, bool at_once)
 {
 	struct evl_observer *observer = &loop->observer;
 	struct evsched_event events[READ_EVENTS];
+	u64 seq = evs_load(loop->shared->seq);
 	size_t count;
 
-	observer->unread += EVENTS_PER_ENTER + submissions;
-	/* Posts through ports show only in their ids. */
-	if (observer->batches && !at_once &&
-	    observer->unread + (loop->shared->outside_id - observer->outside_id) / 2 < BATCH_EVENTS)
+	if (observer->batches && !at_once && seq - observer->seq < BATCH_EVENTS)
 		return;
-	observer->unread = 0;
-	observer->outside_id = loop->shared->outside_id;
+	observer->seq = seq;
 	do {
 		count = loop->engine->ops->read_events(loop->engine, events, READ_EVENTS);
 		if (count)
@@ -36,14 +31,10 @@ int evsched_observe(struct evsched_loop *loop, evsched_observer fn, void *arg, u
 	if (!fn == !loop->observer.fn)
 		return fn ? -EBUSY : 0;
 
-	/* The snapshot, or the last delivery, covers all that was posted. */
-	evl_spill(loop, loop->shared->held);
-	error = evl_flush(loop);
 	if (!fn)
-		evl_deliver_events(loop, 0, true);
-	if (!error)
-		error = loop->engine->ops->observe(loop->engine,
-						   fn ? 2 * BATCH_EVENTS + loop->event_backlog : 0);
+		evl_deliver_events(loop, true);
+	error = loop->engine->ops->observe(loop->engine,
+					   fn ? 2 * BATCH_EVENTS + loop->event_backlog : 0);
 	if (error)
 		return error;
 	loop->observer = (struct evl_observer){
@@ -51,15 +42,16 @@ int evsched_observe(struct evsched_loop *loop, evsched_observer fn, void *arg, u
 		.arg = arg,
 		.batches = flags & EVSCHED_OBSERVE_BATCH,
 	};
+	loop->journal_limit = loop->journal_tail + 1;
 	if (fn)
-		evl_deliver_events(loop, 0, true);
+		evl_deliver_events(loop, true);
 	return 0;
 }
 
 int evsched_observe_flush(struct evsched_loop *loop)
 {
 	if (loop->observer.fn)
-		evl_deliver_events(loop, 0, true);
+		evl_deliver_events(loop, true);
 	return evl_unusable(loop);
 }
 

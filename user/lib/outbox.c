@@ -6,49 +6,68 @@
 
 #include "loop.h"
 
-/* A sender of a few posts should not pay for a mapping. */
-#define SENDS_BEFORE_MAPPING 32
+/* A sender of a post or two should not pay for a mapping. */
+#define SENDS_BEFORE_MAPPING 3
 
-static noinline void map(struct evl_outbox *outbox, int fd)
+static noinline int send_by_call(struct evsched_port *port, struct evsched_message *message)
 {
-	void *page = mmap(NULL, sizeof(*outbox->shared), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-
-	if (page != MAP_FAILED)
-		evs_store(outbox->shared, (struct evsched_outbox *)page);
+	return (int)port->call(port, EVSCHED_IOC_SEND, message);
 }
 
-static inline bool put(struct evsched_outbox *shared, struct evsched_message *message)
+static noinline int send_unmapped(struct evsched_port *port, struct evsched_message *message)
 {
-	u64 id = evs_load_acquire(shared->next_id);
-	u64 place = (evs_load(shared->last_id) - id) / 2;
-	struct evsched_message *post;
+	struct evl_outbox *outbox = port->outbox;
+	int saved = errno;
 
-	if (!id || place >= EVSCHED_OUTBOX_ENTRIES ||
-	    !(evs_load(shared->levels) & EVS_BIT(evs_plain_level(message))))
-		return false;
-	post = &shared->posts[place];
-	memcpy(post, message, offsetof(struct evsched_message, time));
-	post->time = evl_monotonic();
-	/* Ids never return, so this fails if the module has closed the outbox meanwhile. */
-	if (!evs_swap_if(shared->next_id, id, id + 2))
-		return false;
-	message->id = id;
-	return true;
+	if (__atomic_add_fetch(&outbox->sends, 1, __ATOMIC_RELAXED) == SENDS_BEFORE_MAPPING) {
+		void *page = mmap(NULL, sizeof(*outbox->shared), PROT_READ | PROT_WRITE, MAP_SHARED,
+				  port->fd, 0);
+
+		if (page != MAP_FAILED)
+			evs_store(outbox->shared, (struct evsched_outbox *)page);
+		errno = saved;
+	}
+	return send_by_call(port, message);
 }
 
-/* Says whether the message was accepted. If not, it needs the system call. */
-bool evl_outbox_post(struct evl_outbox *outbox, int fd, struct evsched_message *message)
+/* The outbox was open a moment ago, and the message is a plain task. */
+static noinline int send_to_outbox(struct evsched_port *port, struct evsched_message *message)
 {
-	bool accepted = false;
+	u64 now = evl_monotonic(), id, place;
+	struct evl_outbox *outbox = port->outbox;
+	struct evsched_outbox *shared = outbox->shared;
+	bool accepted;
 
-	if (__atomic_exchange_n(&outbox->busy, true, __ATOMIC_ACQUIRE))
-		return false;
-	if (likely(outbox->shared))
-		accepted = put(outbox->shared, message);
-	else if (++outbox->sends == SENDS_BEFORE_MAPPING)
-		map(outbox, fd);
+	if (unlikely(__atomic_exchange_n(&outbox->busy, true, __ATOMIC_ACQUIRE)))
+		return send_by_call(port, message);
+	id = evs_load_acquire(shared->next_id);
+	place = (evs_load(shared->last_id) - id) / 2;
+	accepted = id && place < EVSCHED_OUTBOX_ENTRIES &&
+		   evs_load(shared->levels) >> evs_task_level(message->prio) & 1;
+	if (likely(accepted)) {
+		struct evsched_message *post = evs_opaque(&shared->posts[place]);
+
+		memcpy(post, message, offsetof(struct evsched_message, time));
+		post->time = now;
+		/* Ids never return, so this fails if the module has closed the outbox meanwhile. */
+		accepted = evs_swap_if(shared->next_id, id, id + 2);
+	}
 	evs_store_release(outbox->busy, false);
-	return accepted;
+	if (unlikely(!accepted))
+		return send_by_call(port, message);
+	message->id = id;
+	return 0;
+}
+
+int evl_outbox_send(struct evsched_port *port, struct evsched_message *message)
+{
+	const struct evsched_outbox *shared = evs_load(port->outbox->shared);
+
+	if (unlikely(!shared))
+		return send_unmapped(port, message);
+	if (evs_load(shared->next_id) && evs_is_plain_task(message))
+		return send_to_outbox(port, message);
+	return send_by_call(port, message);
 }
 
 void evl_outbox_free(struct evl_outbox *outbox)

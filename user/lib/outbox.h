@@ -9,18 +9,11 @@
 /* Zeroed in the child of a fork, which is another sender and maps its own. */
 struct evl_outbox {
 	struct evsched_outbox *shared;
-	uint32_t sends; /* until it is mapped */
+	uint32_t sends; /* atomic; until it is mapped */
 	bool busy; /* atomic. Whoever finds it so makes a system call, and never waits. */
 };
 
-static inline bool evl_outbox_closed(const struct evl_outbox *outbox)
-{
-	const struct evsched_outbox *shared = outbox ? evs_load(outbox->shared) : NULL;
-
-	return !outbox || (shared && !evs_load(shared->next_id));
-}
-
-bool evl_outbox_post(struct evl_outbox *outbox, int fd, struct evsched_message *message);
+int evl_outbox_send(struct evsched_port *port, struct evsched_message *message);
 void evl_outbox_free(struct evl_outbox *outbox);
 
 #endif

@@ -80,22 +80,12 @@ static noinline int send_batch(struct evsched_port *port, struct evsched_message
 	return (int)port->call(port, EVSCHED_IOC_SEND_BATCH, &batch);
 }
 
-static inline int send_one(struct evsched_port *port, struct evsched_message *message)
-{
-	return (int)port->call(port, EVSCHED_IOC_SEND, message);
-}
-
-static noinline int try_outbox(struct evsched_port *port, struct evsched_message *message)
-{
-	return evl_outbox_post(port->outbox, port->fd, message) ? 0 : send_one(port, message);
-}
-
 int evsched_send(struct evsched_port *port, struct evsched_message *messages, size_t count)
 {
-	if (count != 1)
+	if (unlikely(count != 1))
 		return send_batch(port, messages, count);
-	return evl_outbox_closed(port->outbox) ? send_one(port, messages) :
-						 try_outbox(port, messages);
+	return port->outbox ? evl_outbox_send(port, messages) :
+			      (int)port->call(port, EVSCHED_IOC_SEND, messages);
 }
 
 int evsched_port_results(struct evsched_port *port, struct evsched_results *results, bool wait)

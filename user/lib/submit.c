@@ -1,184 +1,143 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Telling the engine: entering it, and sending it pool entries. */
-#include "loop.h"
+/* Telling the engine: handing items over, and entering it. */
+#include "journal.h"
 
-/* From here on posts and runs fail, and the ring takes what it is given only to stay in bounds. */
+/* From here on posts and runs fail, and the rings take what they are given only to stay in bounds. */
 static noinline int fail(struct evsched_loop *loop, int error)
 {
 	loop->error = error;
-	loop->credits = INT32_MIN;
-	evl_mark(loop, EVS_SYNC);
-	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
+	loop->end = NULL;
+	evl_mark(loop, EVS_SYNC | EVSCHED_STATUS_STAMP);
 	return error;
 }
 
-/* Any lease is over when this returns, and there may be a new one. */
 static __always_inline int call_enter(struct evsched_loop *loop, u32 flags)
 {
-	struct evsched_shared *shared = loop->shared;
-	u32 submissions = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES - loop->submit_limit;
 	long error = evl_call(loop, EVSCHED_IOC_ENTER, flags);
+	u32 status = evl_status(loop->shared);
+	bool eager = status & EVSCHED_STATUS_EAGER ||
+		     (loop->observer.fn && !loop->observer.batches);
+
+	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
+	/* The journal goes to the engine at its last note, and so in one piece. */
+	loop->journal_limit = (loop->journal_tail | (eager ? 0 : EVSCHED_JOURNAL_NOTES - 1)) + 1;
+	if (unlikely(error) && error != -EINTR)
+		return fail(loop, (int)error);
+	if (unlikely(loop->observer.fn))
+		evl_deliver_events(loop, false);
+	return 0;
+}
+
+/* Any lease is over when this returns, and there may be a new one. */
+static __always_inline int enter(struct evsched_loop *loop, u32 flags)
+{
+	struct evsched_shared *shared = loop->shared;
+	int error = call_enter(loop, flags);
 
 	loop->lease_head = 0;
 	loop->lease_count = 0;
 	loop->leased = 0;
-	loop->calm = false;
-	if (unlikely(error) && error != -EINTR)
-		return fail(loop, (int)error);
-
-	loop->submit_limit = loop->submit_tail + EVSCHED_SUBMIT_ENTRIES;
-	/* An enter clears the kick of evsched_stop(), which the fast paths must still see. */
-	loop->unsent = 0;
-	if (unlikely(evs_load(loop->stop)))
-		evl_mark(loop, EVS_SYNC);
-	loop->unsent_deadline = false;
+	loop->polls_stale = false;
+	loop->limit = NULL;
+	if (unlikely(error))
+		return error;
+	/* An enter clears the kick of evsched_stop(), which a streak must still see. */
+	loop->marks = evs_load(loop->stop) ? EVS_SYNC : 0;
 	loop->announced = shared->held;
 	loop->lease_count = shared->lease_count;
 	if (loop->lease_count)
-		loop->leased = EVS_BIT(shared->lease_level);
-
-	/* An enter in the middle of a post must not change the stamp that it has just read. */
-	if (!(flags & EVSCHED_ENTER_NOLEASE))
-		loop->stamp = evs_max(loop->stamp, shared->now);
-	if (flags & EVSCHED_ENTER_NOLEASE ||
-	    evl_status(loop) & (EVSCHED_STATUS_STAMP | EVSCHED_STATUS_TIMED) ||
-	    evs_load(shared->outside_id) > shared->next_id)
-		evl_expire_stamp(loop);
-
-	if (unlikely(loop->observer.fn))
-		evl_deliver_events(loop, submissions, false);
+		loop->leased = EVS_BIT(shared->picked);
 	return 0;
 }
 
-static noinline int enter_rarely(struct evsched_loop *loop, u32 flags)
-{
-	return call_enter(loop, flags);
-}
-
-/* Hands over the submissions, from anywhere. */
+/* Has the engine take the submissions and the notes, from anywhere. */
 int evl_flush(struct evsched_loop *loop)
 {
-	return enter_rarely(loop,
-			    EVSCHED_ENTER_NOLEASE | (loop->in_callback ? EVSCHED_ENTER_INSIDE : 0));
+	if (loop->running)
+		return call_enter(loop, EVSCHED_ENTER_INSIDE);
+	return enter(loop, EVSCHED_ENTER_NOLEASE);
 }
 
-static void send_entry(struct evsched_loop *loop, unsigned int level, struct evsched_entry *pooled)
+s64 evl_flush_for(struct evsched_loop *loop, s64 result)
 {
-	struct evsched_entry *entry = evl_next_submission(loop);
-	u64 id = (u64)evl_claim(pooled);
-	bool cancelled;
-
-	if (id == EVSCHED_ID_TAKEN)
-		return;
-	/* The mark of an outside cancel travels with the id, and comes back as a notice. */
-	memcpy(entry, pooled, offsetof(struct evsched_entry, extra));
-	entry->id = id;
-	entry->extra = 0;
-	entry->posted = entry->due;
-	cancelled = id & EVSCHED_ID_CANCELLED;
-	id &= ~EVSCHED_ID_CANCELLED;
-	if (id < loop->exact_from)
-		entry->flags |= EVSCHED_F_APPROX;
-	evl_submit(loop, entry, EVSCHED_OP_POST, evl_sent_add(&loop->sent, id, level, 0, false));
-	evl_mark(loop, EVS_BIT(level));
-	/* Its record must not pass for that of a pending item, so the notice has to show. */
-	if (unlikely(cancelled))
-		evl_flush(loop);
+	evl_flush(loop);
+	return result;
 }
 
-/* The first entry of a level that is not running, or NULL. */
-static struct evsched_entry *first_waiting(struct evsched_loop *loop, unsigned int level)
+void evl_note_now(struct evsched_loop *loop, const struct evsched_slot *slot, u64 id, u32 type)
 {
-	struct evsched_entry *running = evl_running_entry(loop);
-
-	if (level != loop->draining)
-		return loop->first[level];
-	return running == *evl_last(loop, level) ? NULL : evl_after(running);
+	evl_note_change(loop, slot, id, type, evl_clock(loop));
 }
 
-static u64 first_id(struct evsched_loop *loop, unsigned int level)
+/*
+ * Every new or changed item that the engine must hear of before its turn comes through here. Until
+ * then no interrupt marks its deadline, so posts read the clock.
+ */
+void evl_hand_over(struct evsched_loop *loop, struct evsched_slot *slot)
 {
-	const struct evsched_entry *entry = first_waiting(loop, level);
-	u64 id = entry ? evs_load(entry->id) : EVSCHED_ID_TAKEN;
+	unsigned int level = evs_level_of(slot->kind, slot->prio);
+	/* A timer that goes after the whole lease can wait for the enter at its end. */
+	bool waits = (slot->flags & (EVSCHED_F_TIMER | EVSCHED_F_WATCH)) == EVSCHED_F_TIMER &&
+		     slot->due > loop->shared->now && loop->leased & EVS_UP_TO(level);
 
-	return id == EVSCHED_ID_TAKEN ? 0 : id & ~EVSCHED_ID_CANCELLED;
+	evl_mark(loop, waits ? EVSCHED_STATUS_STAMP : EVSCHED_STATUS_STAMP | EVS_ENTER);
+	evl_submit(loop, slot);
+	evl_announce(loop);
 }
 
-/* In the order of creation, so that an observer sees posts as they were made. */
-static unsigned int oldest_level(struct evsched_loop *loop, u32 levels)
+/* A policy orders every task. */
+static noinline void hand_over_tasks(struct evsched_loop *loop)
 {
-	unsigned int oldest = evs_first_bit(levels);
+	u32 levels;
 
-	while ((levels &= levels - 1))
-		if (first_id(loop, evs_first_bit(levels)) < first_id(loop, oldest))
-			oldest = evs_first_bit(levels);
-	return oldest;
-}
+	while ((levels = loop->shared->held & EVS_TASKS)) {
+		struct evsched_slot *slot = loop->first[evs_first_bit(levels)];
 
-/* Sends the first entry of a level that is not running, or @all of them. Says if more wait. */
-static bool spill_level(struct evsched_loop *loop, unsigned int level, bool all)
-{
-	struct evsched_entry *next = first_waiting(loop, level), **last = evl_last(loop, level);
-
-	if (!next)
-		return false;
-	do {
-		struct evsched_entry *pooled = next;
-
-		next = pooled == *last ? NULL : evl_after(pooled);
-		send_entry(loop, level, pooled);
-		evs_store(pooled->id, 0);
-	} while (next && all);
-
-	if (level == loop->draining) {
-		evl_running_entry(loop)->extra = (uintptr_t)next;
-		if (!next)
-			*last = evl_running_entry(loop);
-	} else {
-		loop->first[level] = next;
-		if (!next)
-			evl_level_emptied(loop, level);
-	}
-	return next;
-}
-
-/* Moves these levels of the pool to the submission ring. A running entry stays. */
-void evl_spill(struct evsched_loop *loop, u32 levels)
-{
-	for (levels &= loop->shared->held; levels;) {
-		unsigned int level = oldest_level(loop, levels);
-
-		if (!spill_level(loop, level, levels == EVS_BIT(level)))
-			levels &= ~EVS_BIT(level);
+		evl_unlink(loop, slot);
+		slot->flags |= EVSCHED_F_HANDED;
+		loop->referenced++;
+		evl_submit(loop, slot);
 	}
 }
 
 /* The observer hears of everything before the thread sleeps. */
 static noinline int enter_with_observer(struct evsched_loop *loop, u32 flags)
 {
-	int error = enter_rarely(loop, flags | EVSCHED_ENTER_NOWAIT);
+	int error = enter(loop, flags | EVSCHED_ENTER_NOWAIT);
 
-	if (error || loop->lease_count || flags & EVSCHED_ENTER_CHECKPOINT)
+	if (error || loop->shared->picked != EVL_NO_LEVEL)
 		return error;
 	if (!loop->is_virtual || loop->shared->armed == EVS_NEVER)
-		evl_deliver_events(loop, 0, true);
-	return enter_rarely(loop, flags);
+		evl_deliver_events(loop, true);
+	return enter(loop, flags);
 }
 
 /* Between callbacks. */
 int evl_enter(struct evsched_loop *loop, u32 flags)
 {
-	if (evl_status(loop) & EVSCHED_STATUS_OBSERVED) {
-		if (loop->shared->held)
-			evl_spill(loop, loop->shared->held);
-		if (loop->observer.fn && !(flags & (EVSCHED_ENTER_NOWAIT | EVSCHED_ENTER_NOLEASE)))
+	struct evsched_shared *shared = loop->shared;
+	u32 status = evl_status(shared);
+
+	if (unlikely(status & EVSCHED_STATUS_RECORDED)) {
+		/* A callback lasts until the next one starts or until now, its hook included. */
+		if (loop->turn.unended && shared->running) {
+			/* The enter that follows takes it, so it needs none of its own. */
+			loop->journal_limit = loop->journal_tail;
+			evl_note(loop, evl_pointer(shared->current_slot), shared->running,
+				 EVSCHED_EV_END, evl_clock(loop));
+		}
+		if (status & EVSCHED_STATUS_POLICY)
+			hand_over_tasks(loop);
+		loop->turn.unended = false;
+		if (loop->observer.fn && !(flags & ~(EVSCHED_ENTER_UNREF)))
 			return enter_with_observer(loop, flags);
 	}
-	return call_enter(loop, flags);
+	loop->turn.unended = false;
+	return enter(loop, flags);
 }
 
 void evl_announce_now(struct evsched_loop *loop)
 {
-	if (loop->unsent || (loop->shared->held && !loop->announced))
+	if (loop->marks || (loop->shared->held && !loop->announced))
 		evl_flush(loop);
 }

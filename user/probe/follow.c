@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "follow.h"
@@ -16,11 +17,15 @@
 /* A reader that waited in poll() for every event would cost the loop a wake-up for each. */
 #define NAP  (4 * EVSCHED_MSEC)
 #define TICK (50 * EVSCHED_MSEC)
+/* Two looks at a loop that has hung come before a test for hangs can hold. */
+#define LOOK (HUNG_AFTER / 2)
 
 struct following {
 	struct follower *follower;
 	struct loop_info loop;
 	uint64_t checked;
+	uint64_t latest; /* the time of the last event that was read */
+	bool stalled;
 	int reader;
 	size_t count;
 	struct evsched_event in[BATCH];
@@ -75,7 +80,8 @@ static int read_batch(struct following *following)
 	count = bytes / sizeof(following->in[0]);
 	if (!count)
 		return 0;
-	/* Only a reader's first record is an EVSCHED_EV_LOOP. */
+	following->latest = following->in[count - 1].time;
+	/* Only the first record of a read is ever an EVSCHED_EV_LOOP. */
 	event_set_epoch(&following->in[0]);
 	if (follower->scheduler)
 		merge_scheduler(following, count);
@@ -96,14 +102,44 @@ static void check_thread(struct following *following, uint64_t now)
 		scheduler_follow(scheduler, following->loop.tid, now);
 }
 
+/* Whether the loop has started nothing since the last look, though something runs or is due. */
+static bool is_stalled(struct loop_info *loop)
+{
+	const uint64_t ran = sum_of_kinds(loop->ran);
+	struct loop_pending pending;
+
+	if (!loop->id || netlink_refresh(loop, NULL) || !loop->id)
+		return true;
+	if (sum_of_kinds(loop->ran) != ran)
+		return false;
+	if (loop->running.type || !sum_of_kinds(loop->waiting))
+		return loop->running.type;
+	return netlink_refresh(loop, &pending) ||
+	       (pending.count && pending.items[0].due <= loop->now);
+}
+
+/* Says whether a flight recorder must be read, after waiting a while for that. */
+static bool await_flight(struct following *following, uint64_t now)
+{
+	if (now - following->checked >= LOOK) {
+		following->checked = now;
+		following->stalled = is_stalled(&following->loop);
+	}
+	return following->stalled || following->follower->wants_all ||
+	       stop_wait(following->reader, following->checked + LOOK);
+}
+
 static int read_until_stopped(struct following *following)
 {
 	struct follower *follower = following->follower;
 
 	while (!follower->gone && !stop_requested()) {
 		uint64_t now = monotonic_now();
-		int count = read_batch(following);
+		int count;
 
+		if (follower->thresholds && !await_flight(following, now))
+			continue;
+		count = read_batch(following);
 		if (count < 0)
 			return count;
 		check_thread(following, now);
@@ -121,19 +157,45 @@ static int read_until_stopped(struct following *following)
 	return 0;
 }
 
-/* Takes what the reader held when the stop came, however fast the loop adds more. */
+/*
+ * Takes what the reader holds, however fast the loop adds more. Returns 1 if it has caught up, as
+ * of @now, else 0 or a negative errno.
+ */
+static int catch_up(struct following *following, uint64_t *now)
+{
+	/* A flight recorder's notes give up to two events each. */
+	int batches = (following->follower->thresholds ? 3 : 1) * EVSCHED_READER_BYTES_MAX /
+			      sizeof(following->in) +
+		      1;
+	bool more;
+
+	*now = monotonic_now();
+	do {
+		int count;
+
+		if (!following->follower->thresholds)
+			*now = monotonic_now();
+		count = read_batch(following);
+		if (count < 0)
+			return count;
+		more = following->follower->thresholds ? count && stop_wait(following->reader, 0) :
+							 count == BATCH;
+	} while (more && --batches);
+	*now = max_u64(*now, following->latest);
+	return !more;
+}
+
 static int drain(struct following *following, uint64_t id, bool virtual_clock)
 {
-	int batches = EVSCHED_READER_BYTES_MAX / sizeof(following->in) + 1, count;
 	uint64_t now;
+	/* A flight recorder gives the present only once all up to its latest trip has been read. */
+	bool tripped = following->follower->thresholds && stop_wait(following->reader, 0);
+	int caught_up = tripped ? catch_up(following, &now) : 1;
 
-	do {
-		now = monotonic_now();
-		count = read_batch(following);
-	} while (count == BATCH && --batches);
-
+	if (caught_up > 0)
+		caught_up = catch_up(following, &now);
 	/* Only a reader that has caught up knows what the loop is doing now. */
-	if (count < BATCH && !following->follower->gone) {
+	if (caught_up > 0 && !following->follower->gone) {
 		if (following->follower->scheduler)
 			scheduler_finish(following->follower->scheduler);
 		pass_on_scheduler(following, UINT64_MAX);
@@ -143,7 +205,7 @@ static int drain(struct following *following, uint64_t id, bool virtual_clock)
 								    .time = now });
 	}
 	flush(following);
-	return count < 0 ? count : 0;
+	return caught_up < 0 ? caught_up : 0;
 }
 
 int follow_open(int *reader, const struct loop_info *loop, uint32_t bytes)
@@ -154,7 +216,7 @@ int follow_open(int *reader, const struct loop_info *loop, uint32_t bytes)
 		return *reader < 0 ? loop_fail(loop_title(loop->name, loop->id).text, *reader) : 0;
 	fail(STATUS_LACKING, "no room for another reader of loop '%s'",
 	     loop_title(loop->name, loop->id).text);
-	hint("a loop takes %d readers, and their buffers count toward the module's user_memory_mb",
+	hint("a loop takes %d readers, and their buffers count toward the module's user_reader_mb",
 	     EVSCHED_READERS_MAX);
 	return STATUS_LACKING;
 }
@@ -167,7 +229,12 @@ int follow(struct follower *follower, const struct loop_info *loop, int reader)
 	following->follower = follower;
 	following->loop = *loop;
 	following->reader = reader;
-	err = read_until_stopped(following) ?: drain(following, loop->id, loop->virtual_clock);
+	following->checked = follower->thresholds ? monotonic_now() : 0;
+	if (follower->thresholds && ioctl(reader, EVSCHED_IOC_FLIGHT, follower->thresholds))
+		err = -errno;
+	else
+		err = read_until_stopped(following) ?:
+						      drain(following, loop->id, loop->virtual_clock);
 	free(following);
 	if (err)
 		return fail(STATUS_LACKING, "cannot read the events of loop '%s': %s",

@@ -9,12 +9,16 @@
 #include "scheduler.h"
 
 /**
- * struct follower - the caller sets the first four members and zeroes the rest
+ * struct follower - the caller sets the first six members and zeroes the rest
  * @take: receives the events. It is called with none when the reader has caught up, at least ten
  *	times a second if @ticks. It may end the following with stop_request().
  * @arg: its argument
  * @ticks: see @take
  * @scheduler: the attached probe, or NULL.
+ * @thresholds: unless NULL, the reader is a flight recorder, which rules out @scheduler. @take is
+ *	then called only when one is passed, while the loop stands still with work to do, and at the
+ *	end. If events have been overwritten, what it gets begins with one for which event_is_cut().
+ * @wants_all: a flight recorder is read all the time for as long as this is set
  * @gone: the loop has been closed
  */
 struct follower {
@@ -22,6 +26,8 @@ struct follower {
 	void *arg;
 	bool ticks;
 	struct scheduler *scheduler;
+	const struct evsched_thresholds *thresholds;
+	bool wants_all;
 	bool gone;
 };
 

@@ -3,11 +3,16 @@
 
 #include <bpf/bpf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "bpf.h"
 #include "latency.skel.h"
+#include "trace/events.h"
+#include "util/loop.h"
 #include "util/message.h"
 
 static int load(struct probe *probe, enum latency_by by, uint64_t loop, uint32_t groups)
@@ -47,13 +52,30 @@ static int load(struct probe *probe, enum latency_by by, uint64_t loop, uint32_t
 	return latency_bpf__attach(skeleton);
 }
 
+/* Only the loops that the probe asks for pay for it. */
+static int record_loops(struct probe *probe, uint64_t loop)
+{
+	const int device = open(EVSCHED_DEVICE, O_RDWR | O_CLOEXEC);
+	int err;
+
+	probe->recording = device < 0 ? -1 : ioctl(device, EVSCHED_IOC_PROBE, &loop);
+	err = errno;
+	if (device >= 0)
+		close(device);
+	probe->records = probe->recording >= 0;
+	if (probe->records)
+		return STATUS_OK;
+	return loop_fail(loop ? loop_title("", loop).text : NULL,
+			 device >= 0 && err == ENOENT ? -ESRCH : -err);
+}
+
 int probe_attach(struct probe *probe, enum latency_by by, uint64_t loop, uint32_t groups)
 {
 	int err;
 
 	bpf_quiet();
 	err = load(probe, by, loop, groups);
-	return err ? bpf_failed("the latency probe", err) : STATUS_OK;
+	return err ? bpf_failed("the latency probe", err) : record_loops(probe, loop);
 }
 
 /* Returns how many samples it moved. */
@@ -133,11 +155,17 @@ int probe_collect(struct probe *probe, struct tally *tally)
 
 void probe_detach(struct probe *probe)
 {
+	/* The loops hand in what their journals still hold. */
+	if (probe->records)
+		close(probe->recording);
+	probe->records = false;
 	latency_bpf__detach(probe->skeleton);
 }
 
 void probe_free(struct probe *probe)
 {
+	if (probe->records)
+		close(probe->recording);
 	if (probe->slots)
 		munmap(probe->slots, probe->bytes);
 	latency_bpf__destroy(probe->skeleton);

@@ -13,6 +13,8 @@ struct probe {
 	struct latency_bpf *skeleton;
 	struct latency_slot *slots;
 	size_t bytes;
+	bool records;
+	int recording; /* the descriptor that has the loops recorded */
 	uint64_t lost; /* up to the last collection */
 };
 

@@ -97,6 +97,13 @@ static bool hold(struct conditions *conditions, const struct condition *conditio
 	return true;
 }
 
+static void forget_past(struct conditions *conditions)
+{
+	conditions->busy_since = 0;
+	for (size_t i = 0; i < conditions->count; i++)
+		queues_clear(&conditions->list[i].queues);
+}
+
 /* Returns whether a condition holds. */
 static bool step(struct conditions *conditions, const struct evsched_event *event)
 {
@@ -104,6 +111,8 @@ static bool step(struct conditions *conditions, const struct evsched_event *even
 
 	if (event->type >= TRACE_EV_SCHED && !event_times_turn(event))
 		return false;
+	if (event_is_cut(event))
+		forget_past(conditions);
 	if (conditions->frame.opening.type || event->type == EVSCHED_EV_FRAME)
 		frame_step(&conditions->frame, event, &ended);
 	if (event->type == EVSCHED_EV_LOOP || event->type == EVSCHED_EV_FRAME)
@@ -145,6 +154,38 @@ size_t conditions_test(struct conditions *conditions, const struct evsched_event
 		if (step(conditions, &events[i]))
 			return i + 1;
 	return count;
+}
+
+struct evsched_thresholds conditions_thresholds(const struct conditions *conditions)
+{
+	struct evsched_thresholds most = { UINT64_MAX, UINT64_MAX, UINT32_MAX, 0 };
+
+	for (size_t i = 0; i < conditions->count; i++) {
+		const struct condition *condition = &conditions->list[i];
+
+		if (condition->measure == MEASURE_WAIT)
+			most.wait_ns = min_u64(most.wait_ns, condition->limit);
+		else if (condition->measure == MEASURE_RUN)
+			most.run_ns = min_u64(most.run_ns, condition->limit);
+		else
+			most.flags = EVSCHED_TRIP_FRAMES;
+		if (condition->measure == MEASURE_MISSED)
+			most.missed = (uint32_t)min_u64(most.missed, condition->limit);
+	}
+	return most;
+}
+
+static bool is_untested(const struct condition *condition)
+{
+	return condition->label[0] && !condition->matched;
+}
+
+bool conditions_seek_label(const struct conditions *conditions)
+{
+	for (size_t i = 0; i < conditions->count; i++)
+		if (is_untested(&conditions->list[i]))
+			return true;
+	return false;
 }
 
 /* A loop that sleeps may hold frame and idle requests, but no task for a second: then it is stopped. */
@@ -214,7 +255,7 @@ int conditions_close(struct conditions *conditions, int status)
 	for (size_t i = 0; i < conditions->count; i++) {
 		struct condition *condition = &conditions->list[i];
 
-		if (!conditions->held && condition->label[0] && !condition->matched && !status)
+		if (!conditions->held && is_untested(condition) && !status)
 			status = fail(STATUS_BAD_INPUT,
 				      "'%s' was never tested: no item had the label '%s'",
 				      condition->text, condition->label);

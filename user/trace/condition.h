@@ -65,6 +65,12 @@ int parse_condition(const char *text, void *conditions, struct error *error);
 size_t conditions_test(struct conditions *conditions, const struct evsched_event *events,
 		       size_t count);
 
+/* No condition holds at an event that keeps within these. */
+struct evsched_thresholds conditions_thresholds(const struct conditions *conditions);
+
+/* Whether one is about a label that no event has had, so that any event may matter. */
+bool conditions_seek_label(const struct conditions *conditions);
+
 /* A loop that hangs makes no event, though its waits and its callback grow long. */
 bool conditions_hang(struct conditions *conditions, uint64_t now);
 

@@ -18,6 +18,13 @@ static inline uint64_t event_lost(const struct evsched_event *event)
 										    0;
 }
 
+/* Whether a loop of the module begins anew here, and what came before is not all there. */
+static inline bool event_is_cut(const struct evsched_event *event)
+{
+	return event->type == EVSCHED_EV_LOOP &&
+	       (event->flags & (EVSCHED_F_CUT | TRACE_F_ATTACHED)) == EVSCHED_F_CUT;
+}
+
 /* Whether the loop's own thread made the event. Such events are in the order of their times. */
 static inline bool event_is_step(const struct evsched_event *event)
 {

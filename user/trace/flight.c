@@ -62,6 +62,17 @@ struct flight *flight_new(size_t bytes)
 	return flight;
 }
 
+void flight_clear(struct flight *flight)
+{
+	for (uint64_t i = 0; i <= flight->newest && i < flight->count; i++) {
+		flight->segments[i].size = 0;
+		flight->segments[i].needed = false;
+	}
+	flight->newest = 0;
+	table_clear(&flight->pasts);
+	trace_codec_reset(&flight->codec);
+}
+
 static void read_segment(const struct segment *segment,
 			 void (*take)(void *arg, const struct evsched_event *event), void *arg)
 {

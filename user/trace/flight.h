@@ -9,6 +9,8 @@ struct flight;
 
 struct flight *flight_new(size_t bytes);
 void flight_add(struct flight *flight, const struct evsched_event *events, size_t count);
+/* Forgets all that it holds. */
+void flight_clear(struct flight *flight);
 
 /* Records what it holds, and frees it. */
 void flight_save(struct flight *flight, struct streams *streams);

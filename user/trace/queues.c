@@ -48,6 +48,9 @@ static void add(struct queues *queues, const struct evsched_event *event, uint64
 	if (!event->id || pending_in_all_loops == PENDING_MAX)
 		return;
 	item = table_add(&queues->items, &event->id);
+	/* A snapshot after a cut says less of an item than its post, if that has been seen. */
+	if (item->posted && event->type == EVSCHED_EV_WAITING && item->due == event->due)
+		return;
 	if (item->ordinal)
 		queues->depth[item->queue]--;
 	else

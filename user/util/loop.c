@@ -42,8 +42,8 @@ int loop_fail(const char *loop, int err)
 		return bad_name(loop);
 	case ENOSPC:
 		fail(STATUS_LACKING, "loop '%s' has no room for another reader or port", loop);
-		hint("a loop takes %d readers and %d ports, within " MODULE_SYSFS
-		     "/parameters/user_memory_mb",
+		hint("a loop takes %d readers and %d ports; the readers' buffers count toward " MODULE_SYSFS
+		     "/parameters/user_reader_mb",
 		     EVSCHED_READERS_MAX, EVSCHED_PORTS_MAX);
 		return STATUS_LACKING;
 	default:

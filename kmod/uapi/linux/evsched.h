@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * The ioctls of /dev/evsched and of the three kinds of descriptor that it hands out: loops,
- * ports and readers. docs/abi.md has the guarantees and errors. Times are nanoseconds.
+ * The ioctls of /dev/evsched and of the descriptors that it hands out: loops, ports, readers
+ * and probes. docs/abi.md has the guarantees and errors. Times are nanoseconds.
  */
 #ifndef _UAPI_LINUX_EVSCHED_H
 #define _UAPI_LINUX_EVSCHED_H
@@ -9,7 +9,7 @@
 #include <linux/evsched_event.h>
 #include <linux/ioctl.h>
 
-#define EVSCHED_ABI_VERSION 1
+#define EVSCHED_ABI_VERSION 2
 #define EVSCHED_DEVICE	    "/dev/evsched"
 
 /* Limits of one loop. */
@@ -20,6 +20,8 @@
 #define EVSCHED_WATCHES_DEFAULT	     4096
 #define EVSCHED_WATCHES_MAX	     65536
 #define EVSCHED_PORTS_MAX	     1024
+#define EVSCHED_SENDER_SHARE	     32 /* or the ports' quota, if that is less */
+#define EVSCHED_SHARES_MAX	     1024
 #define EVSCHED_READERS_MAX	     8
 #define EVSCHED_READER_BYTES_MIN     4096
 #define EVSCHED_READER_BYTES_DEFAULT (1 << 20)
@@ -72,9 +74,9 @@ enum evsched_setting {
  * @version: EVSCHED_ABI_VERSION
  * @flags: EVSCHED_LOOP_*
  * @max_items: the owner's quota; 0 for the default, as for the next two
- * @port_items: the quota that all ports share
+ * @port_items: the quota that all ports have in common, beside each sender's share
  * @max_watches: the most watches
- * @pad: zero
+ * @bytes: out: the size of the loop's mapping.
  * @name: empty for a private loop. Letters, digits, '_', '-' and '.', and not only digits.
  */
 struct evsched_create {
@@ -83,7 +85,7 @@ struct evsched_create {
 	__u32 max_items;
 	__u32 port_items;
 	__u32 max_watches;
-	__u32 pad;
+	__u32 bytes;
 	char name[EVSCHED_LABEL_SIZE];
 };
 
@@ -101,6 +103,22 @@ struct evsched_open {
 	__u32 flags;
 	__u32 bytes;
 	char name[EVSCHED_LABEL_SIZE];
+};
+
+#define EVSCHED_TRIP_FRAMES 0x1 /* every event of a frame, and the step after it */
+
+/**
+ * struct evsched_thresholds - EVSCHED_IOC_FLIGHT: the greatest values that do not trip a reader
+ * @wait_ns: of a start
+ * @run_ns: of an end
+ * @missed: beats or vsyncs, of a start
+ * @flags: EVSCHED_TRIP_*
+ */
+struct evsched_thresholds {
+	__aligned_u64 wait_ns;
+	__aligned_u64 run_ns;
+	__u32 missed;
+	__u32 flags;
 };
 
 /**
@@ -141,7 +159,7 @@ struct evsched_batch {
 	__u32 pad;
 };
 
-#define EVSCHED_OUTBOX_ENTRIES 56
+#define EVSCHED_OUTBOX_ENTRIES 112
 
 /**
  * struct evsched_outbox - a port's mapping, in which one process posts without a system call
@@ -192,9 +210,23 @@ struct evsched_set {
 
 /* On the device; the last two on a loop too. */
 #define EVSCHED_IOC_VERSION _IO(EVSCHED_IOC_TYPE, 0x00)
-#define EVSCHED_IOC_CREATE  _IOW(EVSCHED_IOC_TYPE, 0x01, struct evsched_create)
+#define EVSCHED_IOC_CREATE  _IOWR(EVSCHED_IOC_TYPE, 0x01, struct evsched_create)
 #define EVSCHED_IOC_PORT    _IOW(EVSCHED_IOC_TYPE, 0x02, struct evsched_open)
 #define EVSCHED_IOC_READER  _IOW(EVSCHED_IOC_TYPE, 0x03, struct evsched_open)
+
+/*
+ * On the device. Takes the address of a loop's id, or of 0 for all loops, and returns a descriptor.
+ * While that is open they are recorded, so that the tracepoint evsched_ran fires for them.
+ */
+#define EVSCHED_IOC_PROBE _IOW(EVSCHED_IOC_TYPE, 0x04, __u64)
+
+/*
+ * On a reader, which becomes a flight recorder. Its buffer overwrites itself, but for what leads up
+ * to the latest event that tripped it, and it polls readable only while some of that is unread. A
+ * read that finds none trips it. After a loss to overwriting, a read begins with an EVSCHED_EV_LOOP
+ * that has EVSCHED_F_CUT.
+ */
+#define EVSCHED_IOC_FLIGHT _IOW(EVSCHED_IOC_TYPE, 0x40, struct evsched_thresholds)
 
 /* On a loop, from any thread of its owner. linux/evsched_ring.h has those that run it. */
 #define EVSCHED_IOC_SET	  _IOW(EVSCHED_IOC_TYPE, 0x10, struct evsched_set)

@@ -56,12 +56,15 @@ enum evsched_prio {
 #define EVSCHED_F_KEYED	    0x0008 /* a job that later posts merge into */
 #define EVSCHED_F_OUTSIDE   0x0010 /* came through a port */
 #define EVSCHED_F_TIMED_OUT 0x0020 /* an idle callback that became a normal task */
-#define EVSCHED_F_APPROX    0x0040 /* posted while unobserved: its due time is a lower bound */
+#define EVSCHED_F_APPROX    0x0040 /* shares an earlier stamp: its due time is a lower bound */
 #define EVSCHED_F_NOTIFY    0x0080 /* its port learns of its end at once */
 #define EVSCHED_F_CANCELLED 0x0100 /* cancelled from outside the loop's thread */
 #define EVSCHED_F_STALE	    0x0200 /* a watch whose file was no longer ready */
 #define EVSCHED_F_DROPPED   0x0400 /* ended with its loop */
 #define EVSCHED_F_UNREF	    0x0800 /* does not keep its loop running */
+/* Only in the table, where an own item without the first counts as EVSCHED_F_APPROX. */
+#define EVSCHED_F_STAMPED 0x1000 /* the clock was read for it */
+#define EVSCHED_F_HANDED  0x2000 /* the module holds it, and no list of the library */
 /* Only in EVSCHED_EV_LOOP. */
 #define EVSCHED_F_VIRTUAL 0x4000 /* the loop has a virtual clock */
 #define EVSCHED_F_CUT	  0x8000 /* the snapshot leaves out some waiting items */
@@ -70,7 +73,7 @@ enum evsched_prio {
  * enum evsched_event_type - what happened
  * @EVSCHED_EV_POST: an item was accepted. Also each further beat of an interval and each
  *	wake-up of a watch. @time is the post and may precede that of earlier events, because the
- *	module learns of own posts when their callback ends. @value is the period of an interval.
+ *	module learns late of posts in an outbox. @value is the period of an interval.
  * @EVSCHED_EV_START: a callback starts. Its wait is @time - @due.
  * @EVSCHED_EV_END: a callback ended. @value is its run time, so its wait was
  *	@time - @value - @due. It repeats all that its start said.
@@ -149,7 +152,8 @@ struct evsched_event {
  *	 __u64 period_ns)
  *
  * with times and ids of the initial namespaces. Start and end fire in the loop's thread. Only the
- * end of an interval has a period.
+ * end of an interval has a period. evsched_ran repeats evsched_end, in any context, for the loops
+ * that EVSCHED_IOC_PROBE has asked for and perhaps for others that are recorded.
  */
 
 /**

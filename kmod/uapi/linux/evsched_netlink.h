@@ -112,7 +112,7 @@ enum evsched_counter {
 	EVSCHED_C_PAD,
 	EVSCHED_C_CANCELLED,
 	EVSCHED_C_REFUSED, /* posts that met a full loop */
-	EVSCHED_C_INVALID, /* submission entries that the module rejected */
+	EVSCHED_C_INVALID, /* submissions and notes that the module rejected */
 	EVSCHED_C_OUTSIDE, /* items accepted through ports */
 	EVSCHED_C_FRAMES,
 	EVSCHED_C_MISSED_FRAMES,

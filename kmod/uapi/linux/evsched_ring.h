@@ -10,7 +10,12 @@
 
 #define EVSCHED_SUBMIT_ENTRIES 256
 #define EVSCHED_LEASE_ENTRIES  128
-#define EVSCHED_POOL_ENTRIES   1024
+#define EVSCHED_JOURNAL_NOTES  256
+#define EVSCHED_WINDOW_SLOTS   128
+
+/* Where the journal and the table lie in the mapping, which begins with &struct evsched_shared. */
+#define EVSCHED_JOURNAL_OFFSET 0x10000
+#define EVSCHED_TABLE_OFFSET   0x20000
 
 /*
  * The order of the contract, best first. A level is a bit of the status word, so the next
@@ -36,74 +41,88 @@ enum evsched_level {
 
 /* The status word: the levels at which the module holds ready items, and these. */
 #define EVSCHED_STATUS_LEVELS	((1U << EVSCHED_LEVELS) - 1)
-#define EVSCHED_STATUS_OBSERVED 0x10000 /* every item must pass through the module */
-#define EVSCHED_STATUS_STAMP	0x20000 /* no interrupt marks the next deadline: read the clock */
-#define EVSCHED_STATUS_KEEP	0x40000 /* a name, port, outside item or open frame is left */
-#define EVSCHED_STATUS_NOTICE	0x80000 /* an own item was cancelled from outside */
-#define EVSCHED_STATUS_TIMED	0x100000 /* stamp every post, and report each start from the pool */
+#define EVSCHED_STATUS_STAMP	0x004000 /* something has arrived, or may: posts read the clock */
+#define EVSCHED_STATUS_KEEP	0x008000 /* a name, port, outside item or open frame is left */
+#define EVSCHED_STATUS_RECORDED 0x010000 /* write notes to the journal */
+#define EVSCHED_STATUS_EAGER	0x020000 /* enter after each note */
+#define EVSCHED_STATUS_POLICY	0x040000 /* hand over every task */
+#define EVSCHED_STATUS_CLOCK	0x080000 /* no interrupt marks the deadline: look between tasks */
+/* The top byte is the alarm. It repeats the lowest levels, for those who cannot take the lock. */
+#define EVSCHED_STATUS_ALARM_SHIFT 24
 
 /*
  * The owner's ids are odd and the module's even. Each side stays above what it has seen of the
  * other's, so ids follow creation without an atomic counter. An outbox takes its ids as it opens.
  *
- * An entry's id is also the word that settles a start against an outside cancel. The library
- * exchanges it for EVSCHED_ID_TAKEN; the module tries once to set EVSCHED_ID_CANCELLED in it.
+ * A slot's id is also the word that settles a start against a cancel. It is 0 in a free slot. The
+ * library exchanges it for EVSCHED_ID_TAKEN to start or cancel the item, and the module tries
+ * once to set EVSCHED_ID_CANCELLED in it.
  */
 #define EVSCHED_ID_MAX	     (1ULL << 62)
 #define EVSCHED_ID_CANCELLED (1ULL << 63)
 #define EVSCHED_ID_TAKEN     (~0ULL)
 
-enum evsched_op {
-	EVSCHED_OP_POST = 1,
-	EVSCHED_OP_CANCEL, /* reads only id and slot */
-	EVSCHED_OP_PRIO, /* reads only id, slot and prio */
-	EVSCHED_OP_RETIME /* of a one-shot timer; reads only id, slot and due */
-};
-
 /**
- * struct evsched_entry - an item in the submission ring, the lease or the pool
+ * struct evsched_slot - an item in the table, or a note on one in the journal
  * @label: its label
- * @cookie: the owner's own word, returned in the lease; 0 for items that are not the owner's
+ * @cookie: the owner's own word
+ * @time: of a note: when it happened
  * @kind: &enum evsched_kind
  * @prio: &enum evsched_prio
  * @flags: EVSCHED_F_*
  * @deadline_us: as in &struct evsched_message
  * @id: its id
- * @parent: the item that was running when it was posted
- * @due: its due time
- * @payload: its payload
- * @extra: an interval's period; an idle callback's timeout when submitted, and the end of its
- *	allowance when leased; a watch's poll events when leased; in the pool, the library's link
- * @posted: in the submission ring: the time of its post, for events
- * @slot: in the submission ring: where the module keeps the item. The library chooses it,
- *	below the granted capacity.
- * @op: &enum evsched_op, in the submission ring
- * @missed: in the lease: beats missed. The library rewrites it when it starts an interval.
- * @pid: in the lease: the sender of an outside item
+ * @parent: of an own item: the item that was running when it was posted
+ * @pid: of an item from a port: its sender
  * @uid: likewise
+ * @due: its due time. The library sets that of a watch to the time at which its callback ended.
+ * @payload: its payload
+ * @period: of an interval
+ * @timeout: of an idle callback: when it becomes a task, or 0
+ * @events: of a watch: the poll events that it waits for
+ * @revents: of a leased watch: those that it has
+ * @next: the library's link
+ * @prev: likewise
+ * @order: of a watch: stands for twice its id where due times are equal. The library sets it
+ *	together with @due.
+ * @missed: of an interval: the beats that it had missed when the library started it
+ * @type: of a note: &enum evsched_event_type
  */
-struct evsched_entry {
+struct evsched_slot {
 	char label[EVSCHED_LABEL_SIZE];
-	__aligned_u64 cookie;
+	union {
+		__aligned_u64 cookie;
+		__aligned_u64 time;
+	};
 	__u8 kind;
 	__u8 prio;
 	__u16 flags;
 	__u32 deadline_us;
 	__aligned_u64 id;
-	__aligned_u64 parent;
-	__aligned_u64 due;
-	__aligned_u64 payload;
-	__aligned_u64 extra;
 	union {
-		struct {
-			__aligned_u64 posted;
-			__u32 slot;
-			__u32 op;
-		};
+		__aligned_u64 parent;
 		struct {
 			__u32 pid;
 			__u32 uid;
+		};
+	};
+	__aligned_u64 due;
+	__aligned_u64 payload;
+	union {
+		__aligned_u64 period;
+		__aligned_u64 timeout;
+		struct {
+			__u32 events;
+			__u32 revents;
+		};
+		__aligned_u64 next;
+	};
+	union {
+		__aligned_u64 prev;
+		__aligned_u64 order;
+		struct {
 			__u32 missed;
+			__u32 type;
 		};
 	};
 };
@@ -123,78 +142,101 @@ struct evsched_frame {
 };
 
 /**
- * struct evsched_shared - a loop's mapping: MAP_SHARED, at offset 0, whole
- * @status: the status word
- * @epoch: changes whenever something arrives or falls due; until then, posts may share a stamp
- * @submit_head: the next submission that the module takes; free-running
- * @lease_count: entries in the lease
- * @lease_level: their level
- * @spill: levels whose pool entries must be submitted before the module can pick
- * @invalid: submission entries that were rejected, each for EINVAL
- * @pad0: zero
+ * struct evsched_shared - the first page of a loop's mapping
+ * @status: the status word, which is read whole and written in three parts
+ * @levels: its low half
+ * @modes: its third byte
+ * @alarm: its top byte
+ * @picked: the level that runs next, or EVSCHED_LEVELS
+ * @lease_count: entries in the lease, which are of that level
+ * @invalid: submissions that were rejected
+ * @granted: the library may post to the slots below this one
+ * @top: no own item lies in this slot or above
+ * @journal_head: the next note that the module takes; free-running
+ * @submit_head: the next submission that it takes; free-running
  * @loop: the loop's id
  * @now: the time of the last enter
  * @armed: the next deadline, at which the module will ask for an enter
  * @outside_id: the module's latest id
+ * @seq: the number of the loop's latest event, as of the last enter
+ * @idle_until: the end of the allowance of the idle callback that was lent last
  * @frame: the current frame
- * @pad1: zero
- * @submit_tail: the next submission that the library writes; free-running
- * @lease_head: entries of the lease that the library has started or skipped
- * @held: levels at which the pool has entries
- * @in_lease: 1 + the index of the running entry if it is in the lease, else 0
- * @running: the id of the running item, or 0 outside the loop
+ * @pad0: zero
+ * @submit_tail: the next submission that the library writes
+ * @journal_tail: the next note that it writes
+ * @lease_head: entries of the lease that it has started or skipped
+ * @held: levels at which its own lists have items
+ * @window: a slot of the window in which it posts
+ * @reach: the highest @window since the module last zeroed this
+ * @running: the id of the item that runs or ran last, or 0 outside the loop
+ * @stamp: the due time of the library's latest post
+ * @current_slot: the address of that item's slot
+ * @base: the address of the mapping
  * @next_id: the library's next id
  * @clock: the virtual clock. The module moves it only within enter.
  * @refused: posts that the library refused for the quota
- * @cancelled: items that ended, cancelled, in the pool
+ * @cancelled: own items that it cancelled
  * @ran: callbacks started at each level
- * @pad2: zero
- * @submit: the submission ring
- * @lease: the items that run next if nothing else happens
- * @pool: own posts that the module has not been sent, each at (id / 2) % EVSCHED_POOL_ENTRIES.
- *	The module looks at them only to list and cancel them.
+ * @posted: for each level, @ran plus the own items that are pending or were cancelled from outside
+ * @submit: own slots that the module must look at: new, changed or cancelled
+ * @lease: the module's items that run next, as offsets in the mapping
+ * @paint: the slot of a frame's paint callback
  *
- * The module writes @status to @frame and the library @submit_tail to @ran. The module treats
- * all of it as hostile.
+ * The module writes @status to @frame and the library @submit_tail to @submit. The module treats
+ * the whole mapping as hostile.
  */
 struct evsched_shared {
-	__u32 status;
-	__u32 epoch;
-	__u32 submit_head;
+	union {
+		__le32 status;
+		struct {
+			__le16 levels;
+			__u8 modes;
+			__u8 alarm;
+		};
+	};
+	__u32 picked;
 	__u32 lease_count;
-	__u32 lease_level;
-	__u32 spill;
 	__u32 invalid;
-	__u32 pad0;
+	__u32 granted;
+	__u32 top;
+	__u32 journal_head;
+	__u32 submit_head;
 	__aligned_u64 loop;
 	__aligned_u64 now;
 	__aligned_u64 armed;
 	__aligned_u64 outside_id;
+	__aligned_u64 seq;
+	__aligned_u64 idle_until;
 	struct evsched_frame frame;
-	__aligned_u64 pad1[4];
+	__aligned_u64 pad0[2];
 
 	__u32 submit_tail;
+	__u32 journal_tail;
 	__u32 lease_head;
 	__u32 held;
-	__u32 in_lease;
+	__u32 window;
+	__u32 reach;
 	__aligned_u64 running;
+	__aligned_u64 stamp;
+	__aligned_u64 current_slot;
+	__aligned_u64 base;
 	__aligned_u64 next_id;
 	__aligned_u64 clock;
 	__aligned_u64 refused;
 	__aligned_u64 cancelled;
 	__aligned_u64 ran[EVSCHED_LEVELS];
-	__aligned_u64 pad2[11];
+	__aligned_u64 posted[EVSCHED_LEVELS];
+	__u32 submit[EVSCHED_SUBMIT_ENTRIES];
 
-	struct evsched_entry submit[EVSCHED_SUBMIT_ENTRIES];
-	struct evsched_entry lease[EVSCHED_LEASE_ENTRIES];
-	struct evsched_entry pool[EVSCHED_POOL_ENTRIES];
+	__u32 lease[EVSCHED_LEASE_ENTRIES];
+	struct evsched_slot paint;
 };
 
 /* The argument of EVSCHED_IOC_ENTER. */
 #define EVSCHED_ENTER_NOWAIT	 0x01 /* do not sleep, and do not move a virtual clock */
-#define EVSCHED_ENTER_NOLEASE	 0x02 /* only settle the lease and take the submissions */
-#define EVSCHED_ENTER_INSIDE	 0x04 /* with NOLEASE: the running callback has not ended */
-#define EVSCHED_ENTER_CHECKPOINT 0x08 /* lease only ticks and jobs */
+#define EVSCHED_ENTER_NOLEASE	 0x02 /* pick nothing */
+#define EVSCHED_ENTER_INSIDE	 0x04 /* a callback is running: only take notes and submissions */
+#define EVSCHED_ENTER_CHECKPOINT 0x08 /* pick only ticks and jobs */
 #define EVSCHED_ENTER_IN_JOBS	 0x10 /* the last callback was a job */
 #define EVSCHED_ENTER_UNREF	 0x20 /* no own item is referenced: go on only for STATUS_KEEP */
 #define EVSCHED_ENTER_FLAGS	 0x3f
@@ -204,33 +246,25 @@ struct evsched_shared {
 
 /**
  * struct evsched_watch - EVSCHED_IOC_WATCH
- * @entry: the task, as it would be submitted
+ * @slot: the own slot of a task that has not been submitted
  * @fd: the file
  * @events: POLLIN, POLLOUT, POLLPRI and POLLRDHUP; errors and hang-ups always count
  * @flags: EVSCHED_WATCH_*
- * @pad: zero
  */
 struct evsched_watch {
-	struct evsched_entry entry;
+	__u32 slot;
 	__s32 fd;
 	__u32 events;
 	__u32 flags;
-	__u32 pad;
 };
 
 /*
- * On a loop, one thread at a time. EVSCHED_IOC_GROW takes the capacity wanted and returns that
- * granted. EVSCHED_IOC_CANCEL takes the address of an id that the module holds.
- * EVSCHED_IOC_START reports that the running item has started from the pool, and takes
- * EVSCHED_F_APPROX or 0.
+ * On a loop, one thread at a time. EVSCHED_IOC_GROW takes the number of own slots wanted.
+ * EVSCHED_IOC_CANCEL takes the address of the id of an item from a port.
  */
 #define EVSCHED_IOC_ENTER  _IO(EVSCHED_IOC_TYPE, 0x20)
 #define EVSCHED_IOC_GROW   _IO(EVSCHED_IOC_TYPE, 0x21)
 #define EVSCHED_IOC_WATCH  _IOW(EVSCHED_IOC_TYPE, 0x22, struct evsched_watch)
 #define EVSCHED_IOC_CANCEL _IOW(EVSCHED_IOC_TYPE, 0x23, __u64)
-#define EVSCHED_IOC_START  _IO(EVSCHED_IOC_TYPE, 0x24)
-
-/* Takes a slot, and tells whether its item is still to run. */
-#define EVSCHED_IOC_PENDING _IO(EVSCHED_IOC_TYPE, 0x25)
 
 #endif

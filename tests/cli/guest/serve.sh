@@ -117,18 +117,29 @@ test_many_operands_are_sent_in_order() {
 	seq 700 | cmp - ui.out
 }
 
+# A batch of more than 32 items is beyond its sender's own share.
 test_a_full_loop_refuses_a_batch_and_keeps_what_it_accepted() {
-	serve ui -f order --quota 3
+	serve ui -f order --quota 40
 	evsched set ui hidden=1
-	evsched submit --to ui frame:a frame:b
-	refuses 1 "loop 'ui' is full; nothing was submitted" evsched submit --to ui task:c task:d
-	refuses 2 'batch of 4 items is more than' evsched submit --to ui task:{1..4}
-	start sender evsched submit --to ui --wait task:e task:f
+	evsched submit --to ui frame:a{1..10}
+	refuses 1 "loop 'ui' is full; nothing was submitted" evsched submit --to ui task:c{1..33}
+	refuses 2 'batch of 41 items is more than' evsched submit --to ui task:{1..41}
+	start sender evsched submit --to ui --wait task:e{1..33}
 	evsched set ui hidden=0
 	ended sender
 	await pending_is ui 0
 	interrupt ui
-	same "$(sort ui.out | xargs)" "a b e f"
+	same "$(sort -V ui.out | xargs)" "$(echo a{1..10} e{1..33})"
+}
+
+test_a_full_loop_still_takes_another_senders_share() {
+	serve ui -f order --quota 40
+	evsched set ui hidden=1
+	evsched submit --to ui frame:a{1..40}
+	expect 0 evsched submit --to ui task:b{1..32}
+	await pending_is ui 40
+	interrupt ui
+	lines_are ui.out "$(echo b{1..32})"
 }
 
 test_a_bad_item_says_what_was_submitted() {

@@ -5,6 +5,7 @@
 
 struct evsched_call calls[1024];
 unsigned int call_count;
+size_t created_bytes;
 
 const struct evsched_item recorded = { .label = "recorded", .fn = record };
 
@@ -101,8 +102,13 @@ int device(void)
 
 int create_configured(struct evsched_create request)
 {
+	int fd;
+
 	request.version = request.version ?: EVSCHED_ABI_VERSION;
-	return call(device(), CREATE, &request);
+	fd = call(device(), CREATE, &request);
+	if (fd >= 0)
+		created_bytes = request.bytes;
+	return fd;
 }
 
 int64_t send_message(int port, struct evsched_message message)
@@ -140,41 +146,106 @@ bool next_event(int reader, enum evsched_event_type type, struct evsched_event *
 	return false;
 }
 
-struct evsched_shared *map_loop(int fd)
+bool well_formed(const struct evsched_event *event)
 {
-	return mmap(NULL, sizeof(struct evsched_shared), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	static const char zeros[EVSCHED_LABEL_SIZE];
+	const size_t length = strnlen(event->label, sizeof(event->label));
+	const unsigned int rank = event->prio & ~EVSCHED_CONTINUATION;
+
+	if (event->type < EVSCHED_EV_POST || event->type > EVSCHED_EV_GAP ||
+	    event->kind >= EVSCHED_KINDS || rank >= EVSCHED_PRIOS ||
+	    (event->prio && event->kind != EVSCHED_TASK))
+		return false;
+	if (event->type != EVSCHED_EV_LOOP && event->flags >= EVSCHED_F_STAMPED)
+		return false;
+	if (event->time > EVSCHED_TIME_MAX || event->due > EVSCHED_TIME_MAX ||
+	    (event->type == EVSCHED_EV_START && event->due > event->time) ||
+	    (event->type == EVSCHED_EV_END && event->value > event->time))
+		return false;
+	return length < sizeof(event->label) && !memcmp(event->pad, zeros, sizeof(event->pad)) &&
+	       !memcmp(event->label + length, zeros, sizeof(event->label) - length);
+}
+
+struct evsched_shared *map_loop(int fd, size_t bytes)
+{
+	return mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 }
 
 struct raw raw_open(int fd)
 {
-	const struct raw raw = { .fd = fd, .shared = map_loop(fd), .next_id = 1 };
+	const struct raw raw = { fd, map_loop(fd, created_bytes), created_bytes, .next_id = 1 };
 
 	must(fd >= 0 && raw.shared != MAP_FAILED);
-	must(call(fd, GROW, RAW_SLOTS) > 0);
+	must(!call(fd, GROW, 1));
 	return raw;
 }
 
 void raw_close(struct raw *raw)
 {
-	must(!munmap(raw->shared, sizeof(*raw->shared)) && !close(raw->fd));
+	must(!munmap(raw->shared, raw->bytes) && !close(raw->fd));
 }
 
-struct evsched_entry *raw_post(struct raw *raw)
+struct evsched_slot *raw_task(struct raw *raw, uint32_t number)
 {
 	struct evsched_shared *shared = raw->shared;
-	struct evsched_entry *entry =
-		&shared->submit[shared->submit_tail++ % EVSCHED_SUBMIT_ENTRIES];
+	struct evsched_slot *slot = own_slot(shared, number);
 
-	*entry = (struct evsched_entry){
+	/* The module gives back every empty part of the table but the one that is named here. */
+	__atomic_store_n(&shared->window, number, __ATOMIC_SEQ_CST);
+	if (number >= __atomic_load_n(&shared->granted, __ATOMIC_SEQ_CST))
+		must(!call(raw->fd, GROW, number + 1));
+	*slot = (struct evsched_slot){
 		.label = "raw",
-		.op = EVSCHED_OP_POST,
+		.flags = EVSCHED_F_STAMPED | EVSCHED_F_HANDED,
 		.id = raw->next_id,
-		.slot = raw->next_slot++ % RAW_SLOTS,
 		.due = shared->now,
 	};
 	raw->next_id += 2;
 	shared->next_id = raw->next_id;
-	return entry;
+	shared->posted[EVSCHED_LEVEL_NORMAL]++;
+	return slot;
+}
+
+struct evsched_slot *raw_next_task(struct raw *raw)
+{
+	return raw_task(raw, raw->next_id / 2 % RAW_SLOTS);
+}
+
+void raw_submit(struct raw *raw, uint32_t number)
+{
+	raw->shared->submit[raw->shared->submit_tail++ % EVSCHED_SUBMIT_ENTRIES] = number;
+}
+
+struct evsched_slot *raw_post(struct raw *raw)
+{
+	struct evsched_slot *slot = raw_next_task(raw);
+
+	raw_submit(raw, number_of(raw, slot));
+	return slot;
+}
+
+struct evsched_watch raw_watch(struct raw *raw, int fd)
+{
+	struct evsched_slot *slot = raw_next_task(raw);
+
+	slot->flags |= EVSCHED_F_WATCH;
+	slot->events = POLLIN;
+	return (struct evsched_watch){ .slot = number_of(raw, slot), .fd = fd, .events = POLLIN };
+}
+
+/* An interval or a watch keeps its id while it runs. */
+static bool start(struct evsched_shared *shared, struct evsched_slot *slot)
+{
+	const bool repeats = slot->flags & (EVSCHED_F_INTERVAL | EVSCHED_F_WATCH);
+
+	if (repeats && !(slot->id & EVSCHED_ID_CANCELLED))
+		return true;
+	if (__atomic_exchange_n(&slot->id, EVSCHED_ID_TAKEN, __ATOMIC_ACQ_REL) &
+	    EVSCHED_ID_CANCELLED)
+		return false;
+	shared->posted[shared->picked] += !(slot->flags & EVSCHED_F_HANDED);
+	shared->ran[shared->picked]++;
+	return true;
 }
 
 int raw_run(struct raw *raw)
@@ -189,12 +260,8 @@ int raw_run(struct raw *raw)
 			return result;
 		if (!shared->lease_count)
 			return started;
-		for (uint32_t i = 0; i < shared->lease_count; i++) {
-			const uint64_t id = __atomic_exchange_n(&shared->lease[i].id,
-								EVSCHED_ID_TAKEN, __ATOMIC_ACQ_REL);
-
-			started += !(id & EVSCHED_ID_CANCELLED);
-		}
+		for (uint32_t i = 0; i < shared->lease_count; i++)
+			started += start(shared, leased(raw, i));
 		shared->lease_head = shared->lease_count;
 	}
 }

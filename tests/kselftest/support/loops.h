@@ -51,6 +51,8 @@ int device(void);
 
 #define create(...) create_configured((struct evsched_create){ __VA_ARGS__ })
 int create_configured(struct evsched_create request);
+/* The size of the mapping of the loop that create() made last. */
+extern size_t created_bytes;
 
 /* On a loop or on the device; these take the members of struct evsched_open. */
 #define port_of(fd, ...)   call(fd, PORT, (&(struct evsched_open){ __VA_ARGS__ }))
@@ -67,22 +69,61 @@ int set(int fd, uint32_t setting, uint64_t value);
 /* Reads up to the next event of @type, and says whether there was one. */
 bool next_event(int reader, enum evsched_event_type type, struct evsched_event *event);
 
+/* Whether an event is one that linux/evsched_event.h allows. */
+bool well_formed(const struct evsched_event *event);
+
+/* A number from a descriptor's fdinfo. */
+#define fd_info(fd, key) read_number("evsched-" key ":", "/proc/self/fdinfo/%d", fd)
+
 /* A loop without the library. */
 struct raw {
 	int fd;
 	struct evsched_shared *shared;
+	size_t bytes;
 	uint64_t next_id;
-	uint32_t next_slot;
 };
 
-/* The slots that raw_open() asks for. */
+/* The slots that a raw loop's items go round. */
 #define RAW_SLOTS 1024
 
-struct evsched_shared *map_loop(int fd);
+static inline struct evsched_slot *slot_at(struct evsched_shared *shared, size_t offset)
+{
+	return (struct evsched_slot *)((char *)shared + offset);
+}
+
+static inline struct evsched_slot *own_slot(struct evsched_shared *shared, uint32_t number)
+{
+	return slot_at(shared, EVSCHED_TABLE_OFFSET) + number;
+}
+
+static inline struct evsched_slot *note_at(struct evsched_shared *shared, uint32_t index)
+{
+	return slot_at(shared, EVSCHED_JOURNAL_OFFSET) + index % EVSCHED_JOURNAL_NOTES;
+}
+
+static inline struct evsched_slot *leased(const struct raw *raw, uint32_t place)
+{
+	return slot_at(raw->shared, raw->shared->lease[place]);
+}
+
+static inline uint32_t number_of(const struct raw *raw, const struct evsched_slot *slot)
+{
+	return slot - own_slot(raw->shared, 0);
+}
+
+struct evsched_shared *map_loop(int fd, size_t bytes);
+/* For the loop that create() made last. */
 struct raw raw_open(int fd);
 void raw_close(struct raw *raw);
-/* Appends a valid task to the submission ring, for the caller to alter. */
-struct evsched_entry *raw_post(struct raw *raw);
+/* Writes a valid task to a slot, for the caller to alter. */
+struct evsched_slot *raw_task(struct raw *raw, uint32_t number);
+/* The same, in the slot that the next id leads to. */
+struct evsched_slot *raw_next_task(struct raw *raw);
+void raw_submit(struct raw *raw, uint32_t number);
+/* Both of the last two. */
+struct evsched_slot *raw_post(struct raw *raw);
+/* Makes a task, and the request that turns it into a watch for POLLIN. */
+struct evsched_watch raw_watch(struct raw *raw, int fd);
 /* Enters without sleeping and starts all that is leased. Returns how many, or the error. */
 int raw_run(struct raw *raw);
 

@@ -22,9 +22,9 @@ test_the_list_has_each_loop_and_its_counts() {
 	evsched submit --to two --wait task:a task:b job:c
 	await eval '[ "$(evsched stat | grep -c sleeping)" = 3 ]'
 	expect 0 evsched stat
-	has out "^ +[0-9]+ one +${pid_of[one]} root +sleeping +0 +0 +0 -$"
-	has out "^ +[0-9]+ two +${pid_of[two]} root +sleeping +0 +3 +[0-9]+ -$"
-	has out "^ +[0-9]+ - +${pid_of[private]} root +sleeping +1 +0 +0 -$"
+	has out "^ +[0-9]+ one +${pid_of[one]} root +sleeping +0 +0 +0 +[0-9]{3}KiB -$"
+	has out "^ +[0-9]+ two +${pid_of[two]} root +sleeping +0 +3 +[0-9]+ +[0-9]{3}KiB -$"
+	has out "^ +[0-9]+ - +${pid_of[private]} root +sleeping +1 +0 +0 +[0-9]{2}\.[0-9]KiB -$"
 	expect 0 evsched stat -f json
 	holds out '[.loops[] | [.name, .command, .ran.task, .ran.job, .counters.outside]] ==
 		[["one", "evsched", 0, 0, 0], ["two", "evsched", 2, 1, 3], ["", "evsched", 0, 0, 0]]'
@@ -125,7 +125,7 @@ test_an_interval_shows_rates_with_the_busiest_first() {
 	evsched submit --to busy task:t,every=1ms,sleep=10ms
 	start it evsched stat -i 200ms
 	await eval 'grep -A 1 BUSY it.out | grep -E " busy .* (9[0-9]|100) +[1-9][0-9]* "'
-	await has it.out ' calm .* sleeping +0 +0 +0 +0 -$'
+	await has it.out ' calm .* sleeping +0 +0 +0 +0 +[0-9]+KiB -$'
 	interrupt it
 	lacks it.out $'\e'
 }

@@ -93,6 +93,69 @@ test_the_flight_recorder_saves_the_recent_past() {
 	holds out '.items[0].parts | any(.label == "blocker" and .ns >= 300e6)'
 }
 
+# small_flight NAME TEST: a flight recorder that has read its snapshot, with room for 100 events.
+small_flight() {
+	follow "$1" -o "$1.trace" --stop-if "$2" --buffer 16KiB
+	await grep -Eqs 'evsched-unread:\s0' "/proc/${pid_of[$1]}/fdinfo/"*
+}
+
+test_what_the_kernel_overwrites_is_a_cut_and_no_loss() {
+	serve ui -o /dev/null
+	small_flight flight 'wait>1h'
+	kill -STOP "${pid_of[flight]}"
+	flood 500
+	kill -CONT "${pid_of[flight]}"
+	interrupt flight
+	expect 0 evsched report flight.trace -f json
+	holds out '.lost == 0 and (.complete | not)'
+	expect 0 evsched report flight.trace -f order
+	has out '^t500$'
+	lacks out '^t1$'
+}
+
+test_a_hang_is_caught_though_its_events_were_overwritten() {
+	serve ui -o /dev/null
+	small_flight wait 'victim.wait>8ms'
+	small_flight run 'run>100ms'
+	kill -STOP "${pid_of[wait]}" "${pid_of[run]}"
+	evsched submit --to ui task:stuck,sleep=1h >stuck
+	await eval 'evsched stat ui -f json | grep -q stuck'
+	evsched submit --to ui task:victim >victim
+	seq 200 | sed 's/^/task:t/' | evsched submit --to ui - >/dev/null
+	kill -CONT "${pid_of[wait]}" "${pid_of[run]}"
+	ended wait
+	ended run
+	has wait.err "held for item $(cat victim)\$"
+	has run.err "held for item $(cat stuck)\$"
+	expect 0 evsched why wait.trace "$(cat victim)" -f json
+	blames out victim callback stuck
+}
+
+test_a_label_is_tested_while_others_trip_the_recorder() {
+	local id
+	serve ui -o /dev/null
+	follow flight -o t --stop-if 'victim.run>20ms'
+	evsched submit --to ui --wait task:victim >ids
+	evsched submit --to ui --wait task:other,sleep=30ms task:other,sleep=30ms >ids
+	id=$(evsched submit --to ui task:victim,sleep=30ms task:after | head -n 1)
+	ended flight
+	has flight.err "held for item $id\$"
+	expect 0 evsched report t -f order
+	same "$(xargs <out)" 'victim other other victim'
+}
+
+test_a_label_counts_as_tested_though_it_is_overwritten() {
+	serve ui -o /dev/null
+	small_flight flight 'early.run>1h'
+	evsched submit --to ui --wait task:early >ids
+	await grep -Eqs 'evsched-unread:\s0' "/proc/${pid_of[flight]}/fdinfo/"*
+	kill -STOP "${pid_of[flight]}"
+	flood 500
+	kill -CONT "${pid_of[flight]}"
+	interrupt flight
+	has flight.err 'no condition held'
+}
+
 test_conditions_on_run_time_frames_and_a_hang() {
 	serve ui
 	follow run --stop-if 'wait > 1h' --stop-if 'RUN>=40ms'

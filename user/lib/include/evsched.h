@@ -59,7 +59,7 @@ enum evsched_engine {
  * @engine: the engine
  * @flags: EVSCHED_LOOP_VIRTUAL, EVSCHED_LOOP_UNREF_NAME
  * @max_items: own items that may be pending, watches included
- * @port_items: items from ports that may be pending
+ * @port_items: items from ports that may be pending, beside each sender's share
  * @max_watches: watches that may exist
  */
 struct evsched_config {
@@ -281,6 +281,19 @@ int evsched_set_prio(struct evsched_loop *loop, int64_t id, unsigned int prio);
 int evsched_retime(struct evsched_loop *loop, int64_t id, uint64_t when);
 
 /**
+ * evsched_set_events() - change the events that a watch waits for
+ * @loop: the loop
+ * @id: the watch, which keeps its id
+ * @events: as for evsched_watch(); with 0 it runs only for an error or a hang-up
+ *
+ * Cheaper than a cancel and a new watch. If the file is ready for the new events the watch falls
+ * due, and if it was due only for the old ones it is passed over.
+ *
+ * Return: 0; -ENOENT; -EINVAL if it is not a watch.
+ */
+int evsched_set_events(struct evsched_loop *loop, int64_t id, uint32_t events);
+
+/**
  * evsched_set_ref() - say whether a pending own item keeps the loop running
  * @loop: the loop
  * @id: the item
@@ -297,7 +310,7 @@ int evsched_set_ref(struct evsched_loop *loop, int64_t id, bool referenced);
  *
  * Return: 0, or -ENOENT outside a callback.
  */
-int evsched_current(struct evsched_loop *loop, struct evsched_call *call);
+int evsched_current(struct evsched_loop *loop, struct evsched_call *call) EVSCHED_HOT;
 
 /**
  * evsched_now() - read the loop's clock: CLOCK_MONOTONIC, or the virtual clock
@@ -344,7 +357,8 @@ int evsched_vsync(struct evsched_loop *loop);
  * @EVSCHED_ON_CHECKPOINT: ends each checkpoint. If it posts ticks or jobs, those run and then
  *	it runs again. It is not an item and does not move a virtual clock.
  * @EVSCHED_ON_CANCEL: tells of an own item that was cancelled from outside, so that its
- *	argument can be freed; evsched_current() describes the item
+ *	argument can be freed. It gets that argument, not the hook's; evsched_current() describes
+ *	the item.
  * @EVSCHED_HOOKS: the number of hooks
  */
 enum evsched_hook {
@@ -507,7 +521,8 @@ int evsched_port_fd(const struct evsched_port *port);
  * Return: 0; -EAGAIN; -EINTR; -EPIPE once the loop is gone; -EMSGSIZE for a batch above
  * EVSCHED_BATCH_MAX or the loop's whole quota; -EINVAL, -ENAMETOOLONG.
  */
-int evsched_send(struct evsched_port *port, struct evsched_message *messages, size_t count);
+int evsched_send(struct evsched_port *port, struct evsched_message *messages,
+		 size_t count) EVSCHED_HOT;
 
 /**
  * evsched_port_results() - learn what became of a port's posts

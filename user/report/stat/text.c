@@ -117,9 +117,9 @@ void show_table(struct output *out, const struct sample *now, const struct sampl
 
 	for (size_t i = 0; i < now->count; i++)
 		name_width = MAX(name_width, text_width(now->loops[i].name));
-	fprintf(out->file, "%s%4s %-*s %7s %-8s %-8s %7s %s %6s %s%s\n", colour(out, COLOUR_BOLD),
-		"ID", name_width, "NAME", "PID", "USER", "STATE", "PENDING",
-		before ? "BUSY%    RAN/s" : "       RAN", "ALERTS", "RUNNING",
+	fprintf(out->file, "%s%4s %-*s %7s %-8s %-8s %7s %s %6s %8s %s%s\n",
+		colour(out, COLOUR_BOLD), "ID", name_width, "NAME", "PID", "USER", "STATE",
+		"PENDING", before ? "BUSY%    RAN/s" : "       RAN", "ALERTS", "MEMORY", "RUNNING",
 		colour(out, COLOUR_OFF));
 
 	for (const struct row *row = rows; row->info; row++) {
@@ -137,7 +137,8 @@ void show_table(struct output *out, const struct sample *now, const struct sampl
 		} else {
 			fprintf(out->file, " %10" PRIu64, sum_of_kinds(info->ran));
 		}
-		fprintf(out->file, " %6" PRIu64 " ", info->counters[EVSCHED_C_ALERTS]);
+		fprintf(out->file, " %6" PRIu64 " %8s ", info->counters[EVSCHED_C_ALERTS],
+			size_text(info->counters[EVSCHED_C_MEMORY]).text);
 		print_running(out, info);
 		fputc('\n', out->file);
 	}
