@@ -11,10 +11,14 @@ CFLAGS_tests/bench/sides := $(CFLAGS_tests/bench)
 # libev's macros cast between its watcher types.
 CFLAGS_tests/bench/sides/libev.c := -fno-strict-aliasing
 LDLIBS_$(BENCH)/libev := -lev
+# LTTng includes the events' header by name, and follows a row's fork() only through this library.
+CFLAGS_tests/bench/sides/lttng.c := -iquote tests/bench/sides
+LDLIBS_$(BENCH)/lttng := -llttng-ust-fork
 PKGS_tests/bench/sides/glib.c := glib-2.0
 PKGS_tests/bench/sides/io_uring.c := liburing
 PKGS_tests/bench/sides/libevent.c := libevent_core
 PKGS_tests/bench/sides/libuv.c := libuv
+PKGS_tests/bench/sides/lttng.c := lttng-ust
 PKGS_tests/bench/sides/sd-event.c := libsystemd
 
 $(foreach peer,$(BENCH_PEERS),\

@@ -4,7 +4,7 @@
 #include <err.h>
 #include <errno.h>
 #include <getopt.h>
-#include <linux/capability.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,14 +13,18 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define ROUNDS 3
+#define ROUNDS	 3
+#define RECORDER "tests/bench/recorder"
+/* Longer than a reader's nap. Others are done once they use under a hundredth of it. */
+#define QUIET (20 * MSEC)
 
 struct tally tally;
 bool in_process;
+unsigned int partner_number;
 
 static const char *running_row;
 static uint64_t scale = 1;
@@ -30,7 +34,8 @@ static struct {
 	round_fn run;
 	uint64_t count;
 	int ready, go;
-	pid_t process;
+	pid_t processes[PARTNERS_MAX];
+	unsigned int process_count;
 	pthread_t thread;
 	bool is_thread;
 } partner;
@@ -58,18 +63,6 @@ static void partner_ended(int signal __attribute__((unused)))
 	_exit(1);
 }
 
-/* As an ordinary user's process is. One that can change its uid gets no outbox from evsched. */
-static void give_up_setuid(void)
-{
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
-
-	need(syscall(SYS_capget, &header, sets) == 0);
-	sets[0].effective &= ~CAP_TO_MASK(CAP_SETUID);
-	sets[0].permitted &= ~CAP_TO_MASK(CAP_SETUID);
-	need(syscall(SYS_capset, &header, sets) == 0);
-}
-
 static void prepare_partner(round_fn run, uint64_t count)
 {
 	const struct sched_param param = {};
@@ -77,8 +70,8 @@ static void prepare_partner(round_fn run, uint64_t count)
 	need(sched_setscheduler(0, SCHED_BATCH, &param) == 0);
 	partner.run = run;
 	partner.count = count;
-	partner.ready = eventfd(0, 0);
-	partner.go = eventfd(0, 0);
+	partner.ready = eventfd(0, EFD_SEMAPHORE);
+	partner.go = eventfd(0, EFD_SEMAPHORE);
 	need(partner.ready >= 0 && partner.go >= 0);
 }
 
@@ -89,19 +82,29 @@ static void await(int fd)
 	need(eventfd_read(fd, &value) == 0);
 }
 
-void spawn_process(round_fn run, uint64_t count)
+void spawn_processes(round_fn run, uint64_t count, unsigned int processes)
 {
+	need(processes <= PARTNERS_MAX);
 	prepare_partner(run, count);
 	signal(SIGCHLD, partner_ended);
-	partner.process = fork();
-	need(partner.process >= 0);
-	if (!partner.process) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		run_partner(NULL);
-		for (;;)
-			pause();
+	for (partner_number = 0; partner_number < processes; partner_number++) {
+		const pid_t process = fork();
+
+		need(process >= 0);
+		if (!process) {
+			prctl(PR_SET_PDEATHSIG, SIGKILL);
+			run_partner(NULL);
+			for (;;)
+				pause();
+		}
+		partner.processes[partner.process_count++] = process;
+		await(partner.ready);
 	}
-	await(partner.ready);
+}
+
+void spawn_process(round_fn run, uint64_t count)
+{
+	spawn_processes(run, count, 1);
 }
 
 void spawn_thread(round_fn run, uint64_t count)
@@ -121,7 +124,7 @@ void partner_ready(void)
 void partner_go(void)
 {
 	round_start = now();
-	need(eventfd_write(partner.go, 1) == 0);
+	need(eventfd_write(partner.go, partner.process_count + partner.is_thread) == 0);
 }
 
 static void end_partner(void)
@@ -130,8 +133,10 @@ static void end_partner(void)
 		need(pthread_join(partner.thread, NULL) == 0);
 	} else {
 		signal(SIGCHLD, SIG_DFL);
-		need(kill(partner.process, SIGKILL) == 0);
-		need(waitpid(partner.process, NULL, 0) == partner.process);
+		for (unsigned int i = 0; i < partner.process_count; i++) {
+			need(kill(partner.processes[i], SIGKILL) == 0);
+			need(waitpid(partner.processes[i], NULL, 0) == partner.processes[i]);
+		}
 	}
 	close(partner.ready);
 	close(partner.go);
@@ -169,20 +174,120 @@ uint64_t percentile(uint64_t *samples, uint64_t count, unsigned int percent)
 	return samples[(count * percent + 99) / 100 - 1];
 }
 
-void measure(round_fn round, uint64_t count)
+static double median_round(round_fn round, uint64_t count)
 {
 	uint64_t picoseconds[ROUNDS];
 
 	time_round(round, count * scale / 4);
 	for (unsigned int i = 0; i < ROUNDS; i++)
 		picoseconds[i] = 1000 * time_round(round, count * scale);
-	report(NULL, NULL, percentile(picoseconds, ROUNDS, 50) / 1000.0);
+	return percentile(picoseconds, ROUNDS, 50) / 1000.0;
+}
+
+void measure(round_fn round, uint64_t count)
+{
+	report(NULL, NULL, median_round(round, count));
 }
 
 void measure_large(round_fn round, uint64_t count)
 {
 	time_round(round, count);
 	report(NULL, NULL, time_round(round, count));
+}
+
+__attribute__((noinline)) void spin(uint64_t spins)
+{
+	/* A chain of multiplications, which costs the same wherever the code lies. */
+	for (uint64_t value = 3; spins; spins--) {
+		value *= value;
+		asm volatile("" : "+r"(value));
+	}
+}
+
+static uint64_t own_time(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+	return time.tv_sec * SEC + time.tv_nsec;
+}
+
+/*
+ * Returns the time that others take of this CPU until they are done. It spins, since idle time
+ * could not be told from theirs.
+ */
+static uint64_t time_of_others(void)
+{
+	for (uint64_t sum = 0;;) {
+		const uint64_t start = now(), own = own_time();
+		int64_t others;
+
+		while (now() - start < QUIET)
+			spin(1000);
+		others = now() - start - (own_time() - own);
+		if (others < (int64_t)QUIET / 100)
+			return sum;
+		sum += others;
+	}
+}
+
+static struct {
+	round_fn round;
+	uint64_t callbacks;
+} recorded;
+
+static void recorded_round(uint64_t count)
+{
+	uint64_t spent;
+
+	recorded.round(count);
+	recorded.callbacks += count;
+	spent = now() - round_start;
+	spent += time_of_others();
+	round_start = now() - spent;
+}
+
+/* Returns once it records. @line is its standard input and output. */
+static pid_t start_recorder(int *line)
+{
+	pid_t recorder;
+	int ends[2];
+	char ready;
+
+	need(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0);
+	recorder = fork();
+	need(recorder >= 0);
+	if (!recorder) {
+		need(dup2(ends[1], STDIN_FILENO) >= 0 && dup2(ends[1], STDOUT_FILENO) >= 0);
+		execl(RECORDER, RECORDER, program_invocation_short_name, running_row, NULL);
+		FAILED("the recorder starts");
+	}
+	close(ends[1]);
+	*line = ends[0];
+	need(read(*line, &ready, 1) == 1);
+	return recorder;
+}
+
+void measure_recorded(round_fn round, uint64_t count)
+{
+	const struct sched_param param = {};
+	int line, status;
+	pid_t recorder;
+	cpu_set_t cpus;
+	double figure;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(sched_getcpu(), &cpus);
+	need(sched_setaffinity(0, sizeof(cpus), &cpus) == 0);
+	recorder = start_recorder(&line);
+	/* With half of the CPU, a recorder that costs more than the loop would have to lose events. */
+	need(sched_setscheduler(0, SCHED_IDLE, &param) == 0);
+	time_of_others();
+	recorded.round = round;
+	figure = median_round(recorded_round, count);
+	need(dprintf(line, "%" PRIu64 "\n", recorded.callbacks) > 0);
+	need(waitpid(recorder, &status, 0) == recorder && status == 0);
+	report(NULL, NULL, figure);
 }
 
 /* MemFree leaves out the pages on the CPUs' own free lists, which are many megabytes. */
@@ -223,7 +328,6 @@ static bool run_row(const struct row *row)
 	child = fork();
 	need(child >= 0);
 	if (!child) {
-		give_up_setuid();
 		row->run();
 		_exit(0);
 	}

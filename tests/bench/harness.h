@@ -66,6 +66,14 @@ double time_round(round_fn round, uint64_t count);
 void measure(round_fn round, uint64_t count);
 /* For rounds of a fixed, large size: reports the second of two. */
 void measure_large(round_fn round, uint64_t count);
+/*
+ * As measure(), while the script "recorder" records this side, on the same CPU. A round includes
+ * what the recorder does after it to catch up. The row fails unless the script accepts the trace.
+ */
+void measure_recorded(round_fn round, uint64_t count);
+
+/* Works for a fixed number of instructions. */
+void spin(uint64_t spins);
 
 /* NULL stands for the running row, and for this program's side. */
 void report(const char *row, const char *side, double figure);
@@ -79,6 +87,12 @@ void spawn_process(round_fn partner, uint64_t count);
 void spawn_thread(round_fn partner, uint64_t count);
 void partner_ready(void);
 void partner_go(void);
+
+#define PARTNERS_MAX 512
+
+/* The same with several partners, each of which has its own @partner_number, from 0. */
+void spawn_processes(round_fn partner, uint64_t count, unsigned int processes);
+extern unsigned int partner_number;
 
 /* The memory that the whole machine has in use, kernel included, in bytes. */
 int64_t memory_in_use(void);

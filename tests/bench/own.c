@@ -3,19 +3,21 @@
 
 #include <errno.h>
 
-struct evsched_loop *open_loop(const char *name, uint32_t max_items)
+struct evsched_loop *open_configured(struct evsched_config config)
 {
-	const struct evsched_config config = {
-		.name = name,
-		.engine = in_process ? EVSCHED_ENGINE_USER : EVSCHED_ENGINE_KERNEL,
-		.max_items = max_items,
-	};
 	struct evsched_loop *loop = NULL;
-	const int err = evsched_open(&loop, &config);
+	int err;
 
+	config.engine = in_process ? EVSCHED_ENGINE_USER : EVSCHED_ENGINE_KERNEL;
+	err = evsched_open(&loop, &config);
 	errno = -err;
 	need(err == 0);
 	return loop;
+}
+
+struct evsched_loop *open_loop(const char *name, uint32_t max_items)
+{
+	return open_configured((struct evsched_config){ .name = name, .max_items = max_items });
 }
 
 static void count(struct evsched_loop *loop, void *arg)

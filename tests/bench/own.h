@@ -9,6 +9,8 @@
 
 /* A loop of the engine under test. A NULL @name and 0 @max_items are the defaults. */
 struct evsched_loop *open_loop(const char *name, uint32_t max_items);
+/* The same with any settings but the engine. */
+struct evsched_loop *open_configured(struct evsched_config config);
 
 /* Tasks that only count themselves: one of each priority, and one whose argument is its number. */
 extern const struct evsched_item counted[PRIORITIES];

@@ -6,8 +6,13 @@ def figures:
 	reduce (split("\n")[] | select(. != "") | split(" ")) as [$row, $side, $number]
 		({}; .[$row][$side] = ($number | tonumber));
 
-def compared($targets): . as $all | $targets | with_entries(.value = $all[.key] | select(.value));
-def extra($targets): with_entries(select($targets[.key] | not));
+# Whether the row of this name is in instructions, or with HOST=1 in nanoseconds.
+def is_cost: test("^native-|-bytes$") | not;
+def costs: with_entries(select(.key | is_cost));
+
+def compared($targets):
+	. as $all | $targets | costs | with_entries(.value = $all[.key] | select(.value));
+def extra($targets): with_entries(select(($targets | costs)[.key] | not));
 
 def commas:
 	if . == null then "-"
@@ -21,21 +26,34 @@ def peer_list: peers | map("\(.key) \(.value | commas)") | join(", ");
 def ratio: if .evsched and peers[0].value > 0 then .evsched / peers[0].value else null end;
 def ratio_text: ratio | if . then hundredths else "-" end;
 
-# The most that evsched's side of these figures may cost. Fixed limits are in instructions.
-def limit($target; $place):
-	if $target.most then (if $place == "guest" then $target.most else null end)
-	else (if $target.of then .[$target.of] else peers[0].value end)
-		| if . then . * $target.share else null end
+# The most that evsched's side of $row may be. A target has a fixed "most", or a "share" of the best
+# peer, "of" one peer, or of our side of another "row", and then may add a "plus".
+def limit($row; $target):
+	if .place == "host" and ($row | is_cost) and ($target.most or $target.plus) then null
+	elif $target.most then $target.most
+	else (if $target.row then .[$target.row].evsched
+		elif $target.of then .[$row][$target.of]
+		else .[$row] | peers[0].value end)
+		| if . then . * $target.share + ($target.plus // 0) else null end
 	end;
 
-def comparison($targets; $place):
-	[["Row", "evsched", "Ratio", "Target", "Met", "Peers, best first"]]
-	+ (compared($targets) | to_entries | map(.key as $row | .value
-		| limit($targets[$row]; $place) as $limit
-		| [$row, (.evsched | commas), ratio_text, $targets[$row].text,
-			(if $limit and .evsched | not then "-"
-			elif .evsched <= $limit then "yes"
-			else "no: over \($limit | commas)" end), peer_list]));
+def verdict($row; $target):
+	($target and .[$row].evsched) as $judged | (if $judged then limit($row; $target) else null end)
+	as $limit
+	| if $limit | not then "-"
+	elif .[$row].evsched <= $limit then "yes"
+	else "no: over \($limit | commas)" end;
+
+# A table of the named rows. A column of targets or aims that none of them has is left out.
+def beside_peers($rows; $targets):
+	[["Row", "evsched", "Ratio", "Target", "Met", "Aim", "Peers, best first"]]
+	+ [$rows[] as $row | $targets[$row] as $target
+		| [$row, (.[$row] | (.evsched | commas), ratio_text), $target.text // "-",
+			verdict($row; $target), ($target.aim | strings // commas), (.[$row] | peer_list)]]
+	| transpose | map(select((.[0] | IN("Target", "Met", "Aim") | not) or any(.[1:][]; . != "-")))
+	| transpose;
+
+def comparison($targets): beside_peers(compared($targets) | keys_unsorted; $targets);
 
 def headline:
 	[["Row", "evsched", "Ratio", "Best peer"]]
@@ -45,21 +63,20 @@ def headline:
 
 def is_wide: has("10");
 
-def beside_peers(chosen):
-	[["Row", "evsched", "Ratio", "Peers, best first"]]
-	+ (to_entries | map(select((.value | objects | is_wide | not) and (.key | chosen))
-		| [.key, (.value | (.evsched | commas), ratio_text, peer_list)]));
+def rows_named(chosen):
+	[to_entries[] | select((.value | objects | is_wide | not) and (.key | chosen)).key];
 
 def wide(chosen):
 	[["Shape", "10", "10,000", "1,000,000"]]
 	+ (to_entries | map(select((.value | objects | is_wide) and (.key | chosen))
 		| [.key, (.value | .["10"], .["10000"], .["1000000"] | commas)]));
 
-def other($targets): extra($targets) | beside_peers(test("^(native|js|kernel-js)-") | not);
-def native: beside_peers(test("^(native|js)-"));
-def js_counted: beside_peers(startswith("kernel-js-"));
+def other($targets):
+	beside_peers(extra($targets) | rows_named(test("^(native|js|kernel-js)-") | not); $targets);
+def native($targets): beside_peers(rows_named(test("^(native|js)-")); $targets);
+def js_counted: beside_peers(rows_named(startswith("kernel-js-")); {});
 
-def right_aligned: test("^(evsched|Ratio|[0-9,]+)$");
+def right_aligned: test("^(evsched|Ratio|Aim|[0-9,]+)$");
 
 def plain:
 	(transpose | map(map(length) | max)) as $widths | .[0] as $headings
@@ -75,13 +92,13 @@ def markdown:
 	+ (.[1:] | map(.[0] |= "`\(.)`"))
 	| map("| " + join(" | ") + " |") | join("\n");
 
-def as_text($targets; $place):
-	(if $place == "guest" then "Instructions" else "Nanoseconds" end) as $unit
-	| ["\($unit) for each callback; the ratio is to the best peer", comparison($targets; $place)],
+def as_text($targets):
+	(if .place == "guest" then "Instructions" else "Nanoseconds" end) as $unit
+	| ["\($unit) for each callback; the ratio is to the best peer", comparison($targets)],
 	["Other figures", other($targets)],
 	["\($unit) for each item, by the number pending", wide(true)],
 	["\($unit) for each callback of a script", js_counted],
-	["Nanoseconds on this machine, in-process engine", native]
+	["Nanoseconds on this machine, in-process engine", native($targets)]
 	| select(.[1] | length > 1) | "\n\(.[0])\n\(.[1] | plain)";
 
 # A bar for each row, from the best peer's cost to evsched's, on a logarithmic scale.

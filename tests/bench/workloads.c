@@ -9,6 +9,7 @@
 #define FLOOD_COUNT   (30 * FLOOD_TASKS)
 #define FLOOD_BEATS   4096
 #define FRAMES	      300
+#define SPARE_FILES   64
 
 int hop_pairs[HOP_PAIRS][2];
 
@@ -33,15 +34,6 @@ void measure_timer_bytes(void (*arm)(void))
 
 	arm();
 	report(NULL, NULL, (double)(memory_in_use() - before) / TIMERS);
-}
-
-static __attribute__((noinline)) void spin(uint64_t spins)
-{
-	/* A chain of multiplications, which costs the same wherever the code lies. */
-	for (uint64_t value = 3; spins; spins--) {
-		value *= value;
-		asm volatile("" : "+r"(value));
-	}
 }
 
 /* Returns how long it took. */
@@ -161,13 +153,36 @@ bool frame_shown(uint64_t time, uint64_t vsync)
 	return frames < FRAMES;
 }
 
-void hop_prepare(int flags)
+/* Root may pass the hard limit. */
+static void allow_files(rlim_t count)
 {
 	struct rlimit files;
 
 	need(getrlimit(RLIMIT_NOFILE, &files) == 0);
+	if (files.rlim_max < count)
+		files.rlim_max = count;
 	files.rlim_cur = files.rlim_max;
 	need(setrlimit(RLIMIT_NOFILE, &files) == 0);
+}
+
+int ready_socket(void)
+{
+	static unsigned int made;
+	static int pair[2];
+
+	/* The in-process engine takes a second descriptor for each watch. */
+	if (!made)
+		allow_files(2 * READY_FILES + SPARE_FILES);
+	if (made % 2 == 0) {
+		need(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, pair) == 0);
+		need(write(pair[0], "x", 1) == 1 && write(pair[1], "x", 1) == 1);
+	}
+	return pair[made++ % 2];
+}
+
+void hop_prepare(int flags)
+{
+	allow_files(2 * HOP_PAIRS + SPARE_FILES);
 	for (uint32_t i = 0; i < HOP_PAIRS; i++)
 		need(socketpair(AF_UNIX, SOCK_STREAM | flags, 0, hop_pairs[i]) == 0);
 	for (uint32_t i = 0; i < HOP_PAIRS; i += HOP_PAIRS / HOP_ACTIVE)

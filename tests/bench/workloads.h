@@ -10,9 +10,11 @@
 
 /* Callbacks in a round. Each is a multiple of 4 * BURST. */
 #define CHAIN_COUNT	 10240
+#define RECORDED_COUNT	 102400
 #define JOB_COUNT	 102400
 #define BURST_COUNT	 20480
 #define STREAM_COUNT	 25600
+#define SENDERS_COUNT	 102400
 #define ROUND_TRIP_COUNT 2048
 #define REARM_COUNT	 51200
 #define HOP_COUNT	 8192
@@ -127,6 +129,19 @@ static inline bool hop(uint32_t pair)
 	need(recv(hop_pairs[pair][0], &byte, 1, 0) == 1);
 	need(send(hop_pairs[hop_after(pair)][1], &byte, 1, 0) == 1);
 	return ran();
+}
+
+#define READY_FILES 6000
+/* Whole turns, in the warm-up too, so that few callbacks go uncounted. */
+#define READY_COUNT (8 * READY_FILES)
+
+/* A new socket that stays readable and writable. Two calls give the ends of one pair. */
+int ready_socket(void);
+
+/* Counts a ready file's callback, unless the round has ended in mid-turn. */
+static inline bool file_ready(void)
+{
+	return tally.left && ran();
 }
 
 #endif

@@ -34,6 +34,12 @@ static void chain(void)
 	measure(chain_round, CHAIN_COUNT);
 }
 
+static void recorded_chain(void)
+{
+	loop = open_loop(NULL, 0);
+	measure_recorded(chain_round, RECORDED_COUNT);
+}
+
 static void job_chain_round(uint64_t count)
 {
 	static const struct evsched_item job = { "link", link_task, .kind = EVSCHED_JOB };
@@ -174,7 +180,54 @@ static void thread_stream(void)
 	stream(thread_round, 1, STREAM_COUNT);
 }
 
-static char partner_name[EVSCHED_LABEL_SIZE];
+/* For the one loop of a row that others open by name. */
+static char loop_name[EVSCHED_LABEL_SIZE];
+
+static void choose_name(void)
+{
+	snprintf(loop_name, sizeof(loop_name), "bench-%d", getpid());
+}
+
+static unsigned int senders;
+
+static void crowd_sender(uint64_t count)
+{
+	struct evsched_message message = { .label = "item" };
+	struct evsched_port *own;
+
+	need(evsched_port_open(&own, loop_name, 0) == 0);
+	partner_ready();
+	for (uint64_t number = partner_number + 1; number <= count; number += senders) {
+		message.payload = number;
+		need(evsched_send(own, &message, 1) == 0);
+	}
+}
+
+static void crowd_round(uint64_t count)
+{
+	spawn_processes(crowd_sender, count, senders);
+	partner_go();
+	need(evsched_run(loop) == 1);
+}
+
+static void crowd(unsigned int processes)
+{
+	choose_name();
+	loop = open_loop(loop_name, 0);
+	need(evsched_on(loop, EVSCHED_ON_MESSAGE, take_message, NULL) == 0);
+	senders = processes;
+	measure(crowd_round, SENDERS_COUNT);
+}
+
+static void many_senders(void)
+{
+	crowd(512);
+}
+
+static void few_senders(void)
+{
+	crowd(8);
+}
 
 static void pong(struct evsched_loop *loop, void *to)
 {
@@ -193,7 +246,7 @@ static void ping(struct evsched_loop *loop, void *to)
 
 static void round_trip_partner(uint64_t count)
 {
-	struct evsched_loop *own = open_loop(partner_name, 0);
+	struct evsched_loop *own = open_loop(loop_name, 0);
 
 	need(evsched_on(own, EVSCHED_ON_MESSAGE, pong, port) == 0);
 	partner_ready();
@@ -205,7 +258,7 @@ static void round_trip_round(uint64_t count)
 	struct evsched_port *to_partner;
 
 	spawn_process(round_trip_partner, count);
-	need(evsched_port_open(&to_partner, partner_name, 0) == 0);
+	need(evsched_port_open(&to_partner, loop_name, 0) == 0);
 	need(evsched_on(loop, EVSCHED_ON_MESSAGE, ping, to_partner) == 0);
 	partner_go();
 	pong(loop, to_partner);
@@ -215,7 +268,7 @@ static void round_trip_round(uint64_t count)
 
 static void round_trip(void)
 {
-	snprintf(partner_name, sizeof(partner_name), "bench-%d", getpid());
+	choose_name();
 	loop = open_loop(NULL, 0);
 	need(evsched_port_create(&port, loop, 0) == 0);
 	measure(round_trip_round, ROUND_TRIP_COUNT);
@@ -313,7 +366,7 @@ static void readable(struct evsched_loop *loop, void *pair)
 		evsched_stop(loop);
 }
 
-static void hop_round(uint64_t count)
+static void files_round(uint64_t count)
 {
 	need(evsched_run(loop) == 1);
 }
@@ -326,7 +379,45 @@ static void fd_hop(void)
 	hop_prepare(SOCK_NONBLOCK);
 	for (uintptr_t i = 0; i < HOP_PAIRS; i++)
 		need(evsched_watch(loop, &watch, (void *)i, hop_pairs[i][0], POLLIN, 0) > 0);
-	measure(hop_round, HOP_COUNT);
+	measure(files_round, HOP_COUNT);
+}
+
+static void ready(struct evsched_loop *loop, void *arg)
+{
+	if (!file_ready())
+		evsched_stop(loop);
+}
+
+static void ready_files(void)
+{
+	static const struct evsched_item watch = { .label = "ready", .fn = ready };
+
+	loop = open_configured((struct evsched_config){ .max_watches = READY_FILES });
+	for (unsigned int i = 0; i < READY_FILES; i++)
+		need(evsched_watch(loop, &watch, NULL, ready_socket(), POLLIN, 0) > 0);
+	measure(files_round, READY_COUNT);
+}
+
+static void flip(struct evsched_loop *loop, void *arg)
+{
+	static uint32_t events = POLLIN;
+	struct evsched_call call;
+
+	evsched_current(loop, &call);
+	need(call.revents == events);
+	events ^= POLLIN | POLLOUT;
+	need(evsched_set_events(loop, call.id, events) == 0);
+	if (!ran())
+		evsched_stop(loop);
+}
+
+static void mask_change(void)
+{
+	static const struct evsched_item watch = { .label = "flip", .fn = flip };
+
+	loop = open_loop(NULL, 0);
+	need(evsched_watch(loop, &watch, NULL, ready_socket(), POLLIN, 0) > 0);
+	measure(files_round, HOP_COUNT);
 }
 
 /* Each has run a task, so that what the first use pages in is counted. */
@@ -344,6 +435,8 @@ static void loop_bytes(void)
 
 const struct row rows[] = {
 	{ "chain", chain },
+	{ "recorded", recorded_chain },
+	{ "traced", recorded_chain },
 	{ "flood", flood },
 	{ "flood-total", flood_total },
 	{ "job-chain", job_chain },
@@ -352,11 +445,15 @@ const struct row rows[] = {
 	{ "process-stream", process_stream },
 	{ "batch-stream", batch_stream },
 	{ "thread-stream", thread_stream },
+	{ "many-senders", many_senders },
+	{ "few-senders", few_senders },
 	{ "round-trip", round_trip },
 	{ "timer-rearm", timer_rearm },
 	{ "timer-fire", timer_fire },
 	{ "frame-p99", frame_p99 },
 	{ "fd-hop", fd_hop },
+	{ "ready-files", ready_files },
+	{ "mask-change", mask_change },
 	{ "timer-bytes", timer_bytes },
 	{ "loop-bytes", loop_bytes },
 	{},

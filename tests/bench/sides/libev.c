@@ -166,7 +166,7 @@ static void readable(struct ev_loop *loop, ev_io *watcher, int events)
 		ev_break(loop, EVBREAK_ONE);
 }
 
-static void hop_round(uint64_t count)
+static void files_round(uint64_t count)
 {
 	ev_run(loop, 0);
 }
@@ -182,11 +182,36 @@ static void fd_hop(void)
 		watchers[i].data = (void *)i;
 		ev_io_start(loop, &watchers[i]);
 	}
-	measure(hop_round, HOP_COUNT);
+	measure(files_round, HOP_COUNT);
+}
+
+static void ready(struct ev_loop *loop, ev_io *watcher, int events)
+{
+	if (!file_ready())
+		ev_break(loop, EVBREAK_ONE);
+}
+
+static void ready_files(void)
+{
+	static ev_io watchers[READY_FILES];
+
+	open_loop();
+	for (unsigned int i = 0; i < READY_FILES; i++) {
+		ev_io_init(&watchers[i], ready, ready_socket(), EV_READ);
+		ev_io_start(loop, &watchers[i]);
+	}
+	measure(files_round, READY_COUNT);
 }
 
 const struct row rows[] = {
-	{ "chain", chain },	  { "job-chain", job_chain },	  { "burst-1", burst_1 },
-	{ "burst-64", burst_64 }, { "timer-rearm", timer_rearm }, { "timer-fire", timer_fire },
-	{ "fd-hop", fd_hop },	  { "timer-bytes", timer_bytes }, {},
+	{ "chain", chain },
+	{ "job-chain", job_chain },
+	{ "burst-1", burst_1 },
+	{ "burst-64", burst_64 },
+	{ "timer-rearm", timer_rearm },
+	{ "timer-fire", timer_fire },
+	{ "fd-hop", fd_hop },
+	{ "ready-files", ready_files },
+	{ "timer-bytes", timer_bytes },
+	{},
 };

@@ -222,7 +222,7 @@ static void readable(uv_poll_t *poll, int status, int events)
 		uv_stop(&loop);
 }
 
-static void hop_round(uint64_t count)
+static void files_round(uint64_t count)
 {
 	uv_run(&loop, UV_RUN_DEFAULT);
 }
@@ -238,7 +238,46 @@ static void fd_hop(void)
 		polls[i].data = (void *)i;
 		need(uv_poll_start(&polls[i], UV_READABLE, readable) == 0);
 	}
-	measure(hop_round, HOP_COUNT);
+	measure(files_round, HOP_COUNT);
+}
+
+static void ready(uv_poll_t *poll, int status, int events)
+{
+	if (!file_ready())
+		uv_stop(&loop);
+}
+
+static void ready_files(void)
+{
+	static uv_poll_t polls[READY_FILES];
+
+	open_loop();
+	for (unsigned int i = 0; i < READY_FILES; i++) {
+		need(uv_poll_init(&loop, &polls[i], ready_socket()) == 0);
+		need(uv_poll_start(&polls[i], UV_READABLE, ready) == 0);
+	}
+	measure(files_round, READY_COUNT);
+}
+
+static void flip(uv_poll_t *poll, int status, int revents)
+{
+	static int events = UV_READABLE;
+
+	need(revents == events);
+	events ^= UV_READABLE | UV_WRITABLE;
+	need(uv_poll_start(poll, events, flip) == 0);
+	if (!ran())
+		uv_stop(&loop);
+}
+
+static void mask_change(void)
+{
+	static uv_poll_t poll;
+
+	open_loop();
+	need(uv_poll_init(&loop, &poll, ready_socket()) == 0);
+	need(uv_poll_start(&poll, UV_READABLE, flip) == 0);
+	measure(files_round, HOP_COUNT);
 }
 
 const struct row rows[] = {
@@ -250,6 +289,8 @@ const struct row rows[] = {
 	{ "timer-rearm", timer_rearm },
 	{ "timer-fire", timer_fire },
 	{ "fd-hop", fd_hop },
+	{ "ready-files", ready_files },
+	{ "mask-change", mask_change },
 	{ "timer-bytes", timer_bytes },
 	{},
 };
