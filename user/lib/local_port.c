@@ -12,7 +12,6 @@
 #define NO_ROOM (UINT64_MAX - 1)
 
 struct evl_local_port {
-	LIST_ENTRY(evl_local_port) link;
 	struct evs_sender sender; /* the open port is one of its users */
 	struct evsched_results results;
 	struct evl_local *local;
@@ -20,6 +19,8 @@ struct evl_local_port {
 	bool full, blocks;
 	u32 eased; /* a futex */
 	u32 drainers;
+
+	LIST_ENTRY(evl_local_port) link;
 };
 
 struct waiter {
