@@ -47,6 +47,8 @@ static bool name_valid(const char *name)
 /* Also fills in the defaults, and the size of the mapping. */
 int evs_check_config(struct evsched_create *config)
 {
+	u32 chunks;
+
 	if (config->version != EVSCHED_ABI_VERSION)
 		return -EPROTO;
 	if (!memchr(config->name, 0, sizeof(config->name)))
@@ -57,8 +59,10 @@ int evs_check_config(struct evsched_create *config)
 	    !take_limit(&config->port_items, EVSCHED_PORT_ITEMS_DEFAULT, EVSCHED_PORT_ITEMS_MAX) ||
 	    !take_limit(&config->max_watches, EVSCHED_WATCHES_DEFAULT, EVSCHED_WATCHES_MAX))
 		return -EINVAL;
-	config->bytes = EVSCHED_TABLE_OFFSET +
-			(own_chunks(config) + reserve_chunks(config)) * EVS_CHUNK_BYTES;
+	/* Any id leads to a slot below the next power of two, and the library looks there. */
+	chunks = (u32)evs_max(own_chunks(config) + reserve_chunks(config),
+			      evs_power_of_two(own_chunks(config)));
+	config->bytes = EVSCHED_TABLE_OFFSET + chunks * EVS_CHUNK_BYTES;
 	return 0;
 }
 

@@ -49,15 +49,6 @@ static void unmap(struct evs_core *core, size_t offset, void *memory, size_t siz
 	evs_store(core->bytes, core->bytes - size);
 }
 
-static u32 power_of_two(u32 least)
-{
-	u32 power = 1;
-
-	while (power < least)
-		power *= 2;
-	return power;
-}
-
 /* Gives each heap's directory the room for all pages, and not much more. */
 static int fit_directories(struct evs_core *core, u32 pages)
 {
@@ -67,7 +58,7 @@ static int fit_directories(struct evs_core *core, u32 pages)
 
 	if (pages <= before && pages > before / 4)
 		return 0;
-	room = power_of_two(pages);
+	room = evs_power_of_two(pages);
 	fresh = allocate(core, sizeof(void *) * USED_HEAP_COUNT * room, &error);
 	if (!fresh)
 		return error;
@@ -122,7 +113,7 @@ static int fit_area(struct evs_core *core, struct evs_area *area, u32 chunks)
 
 	if (!chunks || (chunks <= before && chunks > before / 4))
 		return 0;
-	room = power_of_two(chunks);
+	room = evs_power_of_two(chunks);
 	fresh = allocate(core, room * sizeof(*fresh), &error);
 	if (!fresh)
 		return error;
@@ -254,7 +245,7 @@ int evs_fill_reserve(struct evs_core *core)
 	int error = 0;
 
 	if (!ports->by_id) {
-		u32 buckets = power_of_two((u32)evs_max(ports->quota, EVSCHED_SHARES_MAX));
+		u32 buckets = evs_power_of_two((u32)evs_max(ports->quota, EVSCHED_SHARES_MAX));
 
 		ports->hash_shift = 64 - evs_first_bit(buckets);
 		ports->by_id = allocate(core, hash_bytes(ports), &error);

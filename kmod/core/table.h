@@ -5,6 +5,15 @@
 
 #include "core.h"
 
+static inline u32 evs_power_of_two(u32 least)
+{
+	u32 power = 1;
+
+	while (power < least)
+		power *= 2;
+	return power;
+}
+
 static inline u32 evs_chunks_for(u32 slots)
 {
 	return (slots + EVS_CHUNK_SLOTS - 1) / EVS_CHUNK_SLOTS;

@@ -153,4 +153,20 @@ TEST(a_dead_loops_table_stays_until_it_is_unmapped)
 	EXPECT_TRUE(eventually(module_users() == 0));
 }
 
+/* The library looks for any id, a stale one too, at its remainder by a power of two. */
+TEST(the_mapping_has_every_slot_that_an_id_can_lead_to)
+{
+	static const uint32_t quotas[] = { 1, 1000, 30000, EVSCHED_ITEMS_DEFAULT };
+
+	for (size_t i = 0; i < ARRAY_SIZE(quotas); i++) {
+		struct raw raw = raw_open(create(.max_items = quotas[i], .port_items = 1));
+		size_t span = EVSCHED_WINDOW_SLOTS;
+
+		ASSERT_EQ(0, call(raw.fd, GROW, 2UL * EVSCHED_ITEMS_MAX));
+		while (span < raw.shared->granted)
+			span *= 2;
+		EXPECT_LE(EVSCHED_TABLE_OFFSET + span * sizeof(struct evsched_slot), created_bytes);
+	}
+}
+
 TEST_HARNESS_MAIN
