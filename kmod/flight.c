@@ -27,8 +27,8 @@ struct evs_flight {
 	bool holds_gap; /* the latest trip was lost, so its gap will take its place */
 	bool in_frame;
 	bool cut; /* cells were overwritten, and no read has said so */
-	bool owes_snapshot; /* since then */
-	u64 cut_at;
+	bool owes_snapshot; /* since then, or since a gap */
+	u64 cut_at, lost_at; /* the latest event that was overwritten, and that was lost */
 
 	/* read_lock. The cells from which events were staged stay held until all have been read. */
 	u32 staged_cells, staged_count, staged_read;
@@ -95,6 +95,10 @@ void evs_flight_judge(struct evs_reader *reader, const struct evsched_event *eve
 		trips |= event->value > most->run_ns;
 	if (trips)
 		trip(reader);
+	if (reader->ring.lost) {
+		reader->flight->owes_snapshot = true;
+		reader->flight->lost_at = reader->ring.lost_at;
+	}
 }
 
 /* Pieces of a known size and alignment are moved by words, which memcpy() cannot count on. */
@@ -197,7 +201,7 @@ static bool stage_more(struct evs_reader *reader)
 
 /*
  * A read that finds nothing held asks for all up to now. If there is nothing, the loop stands still
- * and may hang, and whoever judges that needs the items whose posts were overwritten.
+ * and may hang, and whoever judges that needs the items whose posts were overwritten or lost.
  */
 static void begin_read(struct evs_reader *reader)
 {
@@ -209,7 +213,8 @@ static void begin_read(struct evs_reader *reader)
 		if (evs_alive(loop) && !reader->ring.used && flight->owes_snapshot) {
 			flight->owes_snapshot = false;
 			evs_reader_snapshot(reader, evs_time_in(loop, loop->core.journal.stepped,
-								&reader->view) <= flight->cut_at);
+								&reader->view) <=
+							    max(flight->cut_at, flight->lost_at));
 		}
 		trip(reader);
 	}

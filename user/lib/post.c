@@ -157,6 +157,7 @@ static __always_inline s64 post(struct evsched_loop *loop, const struct evsched_
 	struct evsched_shared *shared = loop->shared;
 	struct evsched_slot *slot = loop->cursor;
 	u32 status;
+	bool shares;
 
 	if (unlikely(id))
 		return id;
@@ -165,14 +166,15 @@ static __always_inline s64 post(struct evsched_loop *loop, const struct evsched_
 		     (status & EVSCHED_STATUS_POLICY && level > EVSCHED_LEVEL_JOB)))
 		return request(loop, *item, item->kind, arg, 0);
 
-	if (loop->exact_posts)
-		loop->exact_posts--;
-	else if (loop->shares_stamps && !((status | loop->marks) & NOT_PLAIN) &&
-		 (loop->running || !loop->embedded))
-		loop->limit = loop->end;
+	shares = !loop->exact_posts && loop->shares_stamps &&
+		 !((status | loop->marks) & NOT_PLAIN) && (loop->running || !loop->embedded);
+	loop->exact_posts -= !!loop->exact_posts;
+	loop->limit = shares ? loop->end : NULL;
 	/* Ticks and jobs have no age, only an order. */
-	if (level > EVSCHED_LEVEL_JOB || loop->limit || loop->is_virtual ||
-	    status & EVSCHED_STATUS_RECORDED) {
+	if (shares) {
+		shared->stamp = evs_max(shared->stamp, shared->now);
+	} else if (level > EVSCHED_LEVEL_JOB || loop->is_virtual ||
+		   status & EVSCHED_STATUS_RECORDED) {
 		shared->stamp = evl_clock(loop);
 		flags |= EVSCHED_F_STAMPED;
 	}

@@ -56,6 +56,7 @@ static void time_window(struct evsched_loop *loop)
 
 	loop->shares_stamps = loop->window_began && now - loop->window_began < BUSY_WINDOW;
 	loop->window_began = now;
+	loop->shared->stamp = now;
 }
 
 /* Moves the cursor to a free slot, and the next id on to one that goes with it. */

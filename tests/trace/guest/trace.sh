@@ -115,18 +115,22 @@ test_what_the_kernel_overwrites_is_a_cut_and_no_loss() {
 
 test_a_hang_is_caught_though_its_events_were_overwritten() {
 	serve ui -o /dev/null
-	small_flight wait 'victim.wait>8ms'
+	small_flight wait 'victim.wait>3s'
 	small_flight run 'run>100ms'
-	kill -STOP "${pid_of[wait]}" "${pid_of[run]}"
+	# The first task trips this one, which then overwrites nothing and has a gap.
+	small_flight gap 'victim.wait>1ns'
+	kill -STOP "${pid_of[wait]}" "${pid_of[run]}" "${pid_of[gap]}"
 	evsched submit --to ui task:stuck,sleep=1h >stuck
 	await eval 'evsched stat ui -f json | grep -q stuck'
 	evsched submit --to ui task:victim >victim
 	seq 200 | sed 's/^/task:t/' | evsched submit --to ui - >/dev/null
-	kill -CONT "${pid_of[wait]}" "${pid_of[run]}"
+	kill -CONT "${pid_of[wait]}" "${pid_of[run]}" "${pid_of[gap]}"
+	await has wait.err "held for item $(cat victim)\$"
+	await has run.err "held for item $(cat stuck)\$"
+	await has gap.err "held for item $(cat victim)\$"
 	ended wait
 	ended run
-	has wait.err "held for item $(cat victim)\$"
-	has run.err "held for item $(cat stuck)\$"
+	ended gap 4
 	expect 0 evsched why wait.trace "$(cat victim)" -f json
 	blames out victim callback stuck
 }
@@ -148,7 +152,9 @@ test_a_label_counts_as_tested_though_it_is_overwritten() {
 	serve ui -o /dev/null
 	small_flight flight 'early.run>1h'
 	evsched submit --to ui --wait task:early >ids
-	await grep -Eqs 'evsched-unread:\s0' "/proc/${pid_of[flight]}/fdinfo/"*
+	# The task has five events, up to the loop's next sleep. The recorder needs only the first.
+	await eval 'evsched stat ui | grep -q sleeping'
+	await grep -Eqs 'evsched-unread:\s[0-4]$' "/proc/${pid_of[flight]}/fdinfo/"*
 	kill -STOP "${pid_of[flight]}"
 	flood 500
 	kill -CONT "${pid_of[flight]}"
