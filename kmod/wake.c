@@ -91,11 +91,11 @@ void evs_arm_timer(struct evs_loop *loop)
 	if (deadline == loop->timer_set || loop->core.is_virtual)
 		return;
 	loop->timer_set = deadline;
-	if (deadline == EVS_NEVER)
-		hrtimer_try_to_cancel(&loop->timer);
-	else
+	if (deadline != EVS_NEVER)
 		hrtimer_start(&loop->timer, evs_shifted(deadline, -loop->view.clock_offset),
 			      HRTIMER_MODE_ABS_HARD);
+	else if (hrtimer_is_queued(&loop->timer))
+		hrtimer_try_to_cancel(&loop->timer);
 }
 
 static void wake_pollers(struct evs_loop *loop)

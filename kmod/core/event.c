@@ -31,7 +31,7 @@ void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sen
 		evs_host_event(core, event, sender);
 }
 
-void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 time, u16 flags)
+noinline void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 time, u16 flags)
 {
 	struct evsched_event event;
 
@@ -42,7 +42,7 @@ void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 ti
 	evs_emit(core, &event, evs_sender_of(item));
 }
 
-void evs_emit_loop_event(struct evs_core *core, u8 type, u64 due, u64 value)
+noinline void evs_emit_loop_event(struct evs_core *core, u8 type, u64 due, u64 value)
 {
 	struct evsched_event event = {
 		.type = type, .time = core->now, .due = due, .value = value

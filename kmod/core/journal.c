@@ -283,7 +283,7 @@ static u32 offer_run(struct evs_core *core, u32 head, u32 tail)
 }
 
 /* Unless the owner has come in for @all, a note that is younger than the core's time stays. */
-int evs_take_notes(struct evs_core *core, bool all)
+noinline int evs_take_notes(struct evs_core *core, bool all)
 {
 	struct evs_journal *journal = &core->journal;
 	u32 head = journal->head, tail = evs_load_acquire(core->shared->journal_tail);
