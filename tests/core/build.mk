@@ -43,7 +43,7 @@ $(call host-suite,property-san,build/tests/core/property-san, \
 	build/tests/core/property-san -e user -e simulated -n 1000)
 $(call guest-suite,property,build/tests/core/property,./property -e kernel -n 150,,6.12 6.1 rt latest)
 $(call guest-suite,property,build/tests/core/property,./property -e kernel -s 2 -n 30,,debug)
-# With only this tracepoint on, the library keeps its pool and reports each start from it.
+# With a tracepoint on, the library enters after each note.
 $(call guest-suite,property-timed,build/tests/core/property,sh -c 'echo 1 \
 	>/sys/kernel/tracing/events/evsched/evsched_end/enable && \
 	./property -e kernel -s 200 -n 60',,6.12 latest)
