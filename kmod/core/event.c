@@ -31,7 +31,8 @@ void evs_emit(struct evs_core *core, struct evsched_event *event, struct evs_sen
 		evs_host_event(core, event, sender);
 }
 
-noinline void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 time, u16 flags)
+noinline void evs_emit_item(struct evs_core *core, struct evs_item *item, u8 type, u64 time,
+			    u16 flags)
 {
 	struct evsched_event event;
 
